@@ -1,0 +1,79 @@
+"""What is said to a model, and what comes back."""
+
+from typing import Literal, Protocol
+
+from codetrial.core.records import Record
+
+
+class Message(Record):
+    role: Literal["user", "assistant"]
+    text: str
+
+
+class Settings(Record):
+    """What shapes a reply. None means that nothing is sent, and the provider decides."""
+
+    temperature: float | None = None
+    top_p: float | None = None
+    seed: int | None = None
+    max_tokens: int | None = None
+    reasoning_effort: str | None = None
+    system: str | None = None
+
+
+class Request(Record):
+    """A base model continues the text of the one message; a chat model answers the last."""
+
+    messages: tuple[Message, ...]
+    settings: Settings = Settings()
+    stop: tuple[str, ...] = ()
+    sample: int = 0
+
+
+class Usage(Record):
+    """`input_tokens` includes the cached ones, and `output_tokens` the reasoning."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    reasoning_tokens: int = 0
+
+
+class Reply(Record):
+    text: str
+    finish: Literal["stop", "length", "refusal"] = "stop"
+    reasoning: str = ""
+    usage: Usage | None = None
+    latency_seconds: float = 0.0
+    cost_usd: float | None = None
+    model_version: str = ""
+    sent: dict[str, object] = {}
+    """The parameters that went with the messages, under the API's own names."""
+
+
+class Price(Record):
+    """US dollars for a million tokens."""
+
+    input: float
+    output: float
+
+
+class Endpoint(Record):
+    """Which model, and how to reach it. It is stored with the run, so it never holds a key."""
+
+    model: str
+    base_url: str | None = None
+    api: Literal["chat", "responses", "completions"] | None = None
+    """`completions` is for a base model. None takes the provider's usual one."""
+    price: Price | None = None
+    retries: int = 5
+
+
+class Model(Protocol):
+    @property
+    def identity(self) -> str:
+        """Names the address, API and weights: equal only where replies are interchangeable."""
+
+    def complete(self, request: Request) -> Reply:
+        """Safe from many threads. Raises ModelError or StopRun; never returns a failure."""

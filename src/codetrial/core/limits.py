@@ -1,0 +1,20 @@
+"""What one program may use."""
+
+from codetrial.core.records import Record
+
+MEBIBYTE = 1 << 20
+
+
+class Limits(Record):
+    cpu_seconds: float = 10.0
+    memory_bytes: int = 4096 * MEBIBYTE
+    processes: int = 128
+    """Threads count too."""
+    disk_bytes: int = 256 * MEBIBYTE
+    output_bytes: int = MEBIBYTE
+    wall_seconds: float | None = None
+    """Time spent waiting for a free core does not count, so load cannot change a verdict."""
+
+    @property
+    def backstop_seconds(self) -> float:
+        return 2 * self.cpu_seconds + 2 if self.wall_seconds is None else self.wall_seconds

@@ -1,0 +1,63 @@
+"""What a model is asked to do."""
+
+from codetrial.core.checks import Check
+from codetrial.core.limits import Limits
+from codetrial.core.records import Record, Tree
+
+
+class Brief(Record):
+    """The public half of a step: all that a strategy, and so a model, can see."""
+
+    prompt: str
+    language: str = "python"
+    files: Tree = {}
+    """What the model starts from."""
+    answer_file: str = "solution.py"
+    entry_points: tuple[str, ...] = ()
+    """The names that the answer must define."""
+    stub: str = ""
+    """Code that a `completion`, or a base model, continues."""
+    stop: tuple[str, ...] = ()
+    """Where a base model's continuation ends."""
+    examples: tuple[Check, ...] = ()
+
+
+class Step(Record):
+    brief: Brief
+    checks: tuple[Check, ...] = ()
+    """Hidden. They hold for every later step's answer too. An open prompt has none."""
+    reference: Tree = {}
+
+
+class Task(Record):
+    id: str
+    steps: tuple[Step, ...]
+    limits: Limits = Limits()
+    family: str = ""
+    difficulty: str = ""
+    version: str = ""
+    wrong_answers: tuple[Tree, ...] = ()
+    """Plausible answers that pass the examples, and that the hidden tests must fail."""
+
+    @property
+    def brief(self) -> Brief:
+        return self.steps[0].brief
+
+    @property
+    def reference(self) -> Tree:
+        return self.steps[-1].reference
+
+
+class Suite(Record):
+    name: str
+    tasks: tuple[Task, ...]
+    version: str = ""
+    description: str = ""
+
+
+class SuiteOptions(Record):
+    """What a person can say about which form of a suite to load."""
+
+    data: str | None = None
+    language: str | None = None
+    variant: str | None = None

@@ -1,0 +1,1 @@
+"""Plan, solve, grade and resume."""

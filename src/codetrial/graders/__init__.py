@@ -1,0 +1,1 @@
+"""One module for each dimension that an answer is graded on."""

@@ -1,0 +1,1 @@
+"""Isolation and measurement. The sandbox never judges."""
