@@ -1,0 +1,126 @@
+"""Answers that a model gave elsewhere, from a file of rows or a folder of programs."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+from codetrial.core.errors import InputError
+from codetrial.core.records import Record
+from codetrial.core.rows import Row, json_type, read_rows
+from codetrial.core.text import read_text, unreadable
+
+Kind: TypeAlias = Literal["completion", "solution", "reply"]
+
+_KINDS: tuple[Kind, ...] = ("solution", "completion", "reply")
+_SOURCE_SUFFIXES = {".py", ".js", ".ts", ".c", ".cc", ".cpp", ".java", ".go", ".rs"}
+# What other harnesses call our fields.
+_OTHER_NAMES = {
+    "task_id": ("id", "task", "name", "problem_id", "question_id", "instance_id"),
+    "solution": ("code", "program", "source"),
+    "completion": ("generation", "generations", "samples"),
+    "reply": ("response", "responses", "output", "answer", "content", "text"),
+}
+
+
+class Sample(Record):
+    where: str
+    task_id: str
+    kind: Kind
+    text: str
+    fields: dict[str, Any]
+    """The whole row as it was written, to be carried into the results."""
+
+
+def read_samples(source: str | Path) -> Iterator[Sample]:
+    """Streams a file, standard input ("-") or a folder. There is at least one sample."""
+    path = os.path.expanduser(source)
+    if str(source) != "-" and os.path.isdir(path):
+        return _read_folder(Path(path))
+    return map(_sample, read_rows(source))
+
+
+def _sample(row: Row) -> Sample:
+    task_id = _task_id(row)
+    for kind in _KINDS:
+        text = row.fields.get(kind)
+        if isinstance(text, str):
+            return Sample(where=row.where, task_id=task_id, kind=kind, text=text, fields=row.fields)
+        if text is not None:
+            fix = "Give each sample a row of its own." if isinstance(text, list) else "Quote it."
+            raise InputError(f"{row.where}: `{kind}` is {json_type(text)}, not text. {fix}")
+    if null := next((kind for kind in _KINDS if kind in row.fields), None):
+        raise InputError(
+            f'{row.where}: `{null}` is null. Write "" to count the sample as a failure, '
+            "or remove the row."
+        )
+    raise InputError(
+        f"{row.where}: the row has no `completion`, `solution` or `reply`. {_hint(row, _KINDS)}"
+    )
+
+
+def _task_id(row: Row) -> str:
+    value = row.fields.get("task_id")
+    if isinstance(value, str) and value.strip():
+        return value.strip()
+    # A spreadsheet or a data frame turns 2 into 2.0.
+    if type(value) is int or (isinstance(value, float) and value.is_integer()):
+        return str(int(value))
+    if "task_id" not in row.fields:
+        raise InputError(f"{row.where}: the row has no `task_id`. {_hint(row, ('task_id',))}")
+    shown = repr(value) if isinstance(value, str | float) else json_type(value)
+    raise InputError(
+        f"{row.where}: `task_id` is {shown}. Give the task's id, as text or as a whole number."
+    )
+
+
+def _hint(row: Row, wanted: tuple[str, ...]) -> str:
+    from difflib import get_close_matches
+
+    present = {name.strip().lower(): name for name in row.fields}
+    near = [(name, key) for name in wanted for key in get_close_matches(name, present, 1, 0.8)]
+    near += [(name, key) for name in wanted for key in _OTHER_NAMES[name] if key in present]
+    if near:
+        name, key = near[0]
+        return f"It has {present[key]!r}: if that is the same thing, rename it to `{name}`."
+    names = ", ".join(repr(name[:40]) for name in list(row.fields)[:10]) or "none"
+    return f"Add the field, or check that this is a file of samples (its fields: {names})."
+
+
+def _read_folder(folder: Path) -> Iterator[Sample]:
+    found = False
+    for task_id, path in _programs(folder):
+        found, text = True, read_text(path)
+        fields = {"task_id": task_id, "solution": text}
+        yield Sample(where=str(path), task_id=task_id, kind="solution", text=text, fields=fields)
+    if not found:
+        raise InputError(
+            f"{folder}: the folder holds no solutions. Lay them out as TASK/0.py or TASK.py, "
+            "or name a JSON Lines file."
+        )
+
+
+def _programs(folder: Path) -> Iterator[tuple[str, Path]]:
+    for entry in _entries(folder):
+        if entry.is_dir():
+            yield from ((entry.name, path) for path in _entries(entry) if _is_program(path))
+        elif _is_program(entry):
+            yield entry.stem, entry
+
+
+def _is_program(path: Path) -> bool:
+    return path.suffix.lower() in _SOURCE_SUFFIXES and not path.is_dir()
+
+
+def _entries(folder: Path) -> list[Path]:
+    try:
+        entries = [path for path in folder.iterdir() if not path.name.startswith((".", "__"))]
+    except OSError as error:
+        raise unreadable(folder, error) from None
+    return sorted(entries, key=_natural_order)
+
+
+def _natural_order(path: Path) -> tuple[list[str | int], str]:
+    parts = re.split(r"([0-9]+)", path.name)
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], path.name
