@@ -1,0 +1,2 @@
+def fits(text: str, limit: int) -> bool:
+    return len(text.encode("utf-8")) <= limit

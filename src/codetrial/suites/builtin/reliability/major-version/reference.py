@@ -1,0 +1,2 @@
+def major_version(version: str) -> int:
+    return int(version.split(".")[0])

@@ -1,0 +1,3 @@
+# Raises on an empty list.
+def spread(readings):
+    return max(readings) - min(readings)
