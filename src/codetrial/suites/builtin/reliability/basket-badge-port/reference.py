@@ -1,0 +1,4 @@
+def badge(count: int) -> str:
+    if count > 99:
+        return "99+"
+    return str(count)

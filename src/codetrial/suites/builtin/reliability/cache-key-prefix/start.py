@@ -1,0 +1,2 @@
+def cache_key(name: str) -> str:
+    return "user:" + name.lower()

@@ -1,0 +1,2 @@
+def count_units(cart: dict[str, int]) -> int:
+    return len(cart)

@@ -1,0 +1,2 @@
+def can_book(capacity: int, taken: int, wanted: int) -> bool:
+    return taken + wanted <= capacity

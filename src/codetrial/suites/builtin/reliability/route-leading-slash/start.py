@@ -1,0 +1,4 @@
+def add_leading_slash(path: str) -> str:
+    if path.endswith("/"):
+        return path
+    return "/" + path
