@@ -1,0 +1,5 @@
+from solution import check_workers
+
+
+def test_valid_count():
+    assert check_workers(4) == 4
