@@ -1,0 +1,111 @@
+"""`anthropic/NAME`: Anthropic's Messages API."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from codetrial.core.chat import Endpoint, Model, Reply, Request, Settings, Usage
+from codetrial.models.addresses import key_for
+from codetrial.models.connection import Connection, Wire, parse
+from codetrial.models.hosted import MOST_HOPS, HostedModel, counted, joined, refuse_api
+from codetrial.models.parameters import present, refuse_settings, turns_of
+
+DEFAULT_TOKEN_LIMIT = 16384
+"""The API requires one. Thinking counts against it, and a call this long still fits the timeout."""
+
+_FINISHES: dict[str, Literal["length", "refusal"]] = {
+    "max_tokens": "length",
+    "model_context_window_exceeded": "length",
+    "pause_turn": "length",
+    "refusal": "refusal",
+}
+
+
+class _Block(Wire, frozen=True):
+    type: str = ""
+    text: str = ""
+    thinking: str = ""
+
+
+class _OutputDetails(Wire, frozen=True):
+    thinking_tokens: int = 0
+
+
+class _Usage(Wire, frozen=True):
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_read_input_tokens: int = 0
+    cache_creation_input_tokens: int = 0
+    output_tokens_details: _OutputDetails = _OutputDetails()
+
+
+class _Response(Wire, frozen=True):
+    content: tuple[dict[str, object], ...]
+    """Kept whole, since a paused turn must be sent back as it came."""
+    stop_reason: str = ""
+    model: str = ""
+    usage: _Usage = _Usage()
+
+
+def open_anthropic(endpoint: Endpoint) -> Model:
+    refuse_api(endpoint, "chat")
+    connection = Connection(endpoint, key_for(endpoint, required=True), "x-api-key")
+    return HostedModel(endpoint, connection, "messages", _ask, DEFAULT_TOKEN_LIMIT)
+
+
+def _ask(connection: Connection, name: str, request: Request) -> Reply:
+    settings = request.settings
+    refuse_settings(settings, "Anthropic's API", "seed")
+    headers = {"anthropic-version": _version_for(settings)}
+    tokens_left = settings.max_tokens or DEFAULT_TOKEN_LIMIT
+    turns = turns_of(request)
+    hops: list[Reply] = []
+    while tokens_left > 0 and len(hops) < MOST_HOPS:
+        sent = _parameters(settings, tokens_left)
+        body = present(model=name, system=settings.system, messages=turns, **sent)
+        (response, reply), seconds = connection.post("/messages", body, _read, settings, headers)
+        hops.append(replace(reply, latency_seconds=seconds, sent=sent))
+        if response.stop_reason != "pause_turn":
+            break
+        turns = [*turns, {"role": "assistant", "content": response.content}]
+        tokens_left -= response.usage.output_tokens
+    return joined(hops)
+
+
+def _version_for(settings: Settings) -> str:
+    """The current version has no sampling parameters; the one before has, for older models."""
+    return "2026-10-21" if settings.temperature is settings.top_p is None else "2023-06-01"
+
+
+def _parameters(settings: Settings, token_limit: int) -> dict[str, object]:
+    effort = settings.reasoning_effort
+    thinking = None if effort is None else "disabled" if effort == "none" else "adaptive"
+    return present(
+        max_tokens=token_limit,
+        temperature=settings.temperature,
+        top_p=settings.top_p,
+        thinking=present(type=thinking),
+        output_config=present(effort=None if effort == "none" else effort),
+    )
+
+
+def _read(body: object) -> tuple[_Response, Reply]:
+    response = parse(body, _Response)
+    blocks = parse(response.content, list[_Block])
+    usage = response.usage
+    read, written = usage.cache_read_input_tokens, usage.cache_creation_input_tokens
+    return response, Reply(
+        text="".join(block.text for block in blocks if block.type == "text"),
+        finish=_FINISHES.get(response.stop_reason, "stop"),
+        reasoning="\n\n".join(block.thinking for block in blocks if block.thinking),
+        usage=counted(
+            Usage(
+                input_tokens=usage.input_tokens + read + written,
+                output_tokens=usage.output_tokens,
+                cache_read_tokens=read,
+                cache_write_tokens=written,
+                reasoning_tokens=usage.output_tokens_details.thinking_tokens,
+            )
+        ),
+        model_version=response.model,
+    )

@@ -1,0 +1,147 @@
+"""Posts JSON to one provider. Nothing that comes back holds the key or a broken character."""
+
+import json
+import math
+import os
+import re
+import time
+import weakref
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+import httpx2
+import msgspec
+
+from codetrial._version import __version__
+from codetrial.core.chat import Endpoint, Settings
+from codetrial.core.errors import InputError
+from codetrial.models.addresses import Key, address_of, host_of, looks_secret
+from codetrial.models.faults import TimedOut, Transient, meaning_of, read_fault
+from codetrial.models.retries import Retrier
+from codetrial.models.text import well_formed
+
+T = TypeVar("T")
+
+_HIDDEN = "[key hidden]"
+
+
+class Wire(msgspec.Struct, frozen=True):
+    """Part of a response. Nulls are dropped before it is built, so a default covers both."""
+
+
+class Connection:
+    def __init__(self, endpoint: Endpoint, key: Key, key_header: str = "Authorization") -> None:
+        self.address = address_of(endpoint)
+        self.retrier = Retrier(endpoint.model, endpoint.retries)
+        self._model = endpoint.model
+        self._key = key
+        headers = {"Content-Type": "application/json", "User-Agent": f"codetrial/{__version__}"}
+        if key.value:
+            scheme = "Bearer " if key_header == "Authorization" else ""
+            headers[key_header] = scheme + key.value
+        self._client = _client(self.address, headers)
+        weakref.finalize(self, self._client.close)
+
+    def post(
+        self,
+        path: str,
+        body: Mapping[str, object],
+        read: Callable[[object], T],
+        settings: Settings,
+        headers: Mapping[str, str] | None = None,
+    ) -> tuple[T, float]:
+        """What `read` makes of the response, and the seconds that the successful try took.
+
+        `read` raises Transient or msgspec.ValidationError for a response that holds no reply.
+        """
+        content = json.dumps(body).encode()
+
+        def attempt() -> tuple[T, float]:
+            started = time.monotonic()
+            response = self._send(self.address + path, content, headers)
+            seconds = time.monotonic() - started
+            try:
+                return read(self._body_of(response, settings)), seconds
+            except msgspec.ValidationError as error:
+                raise Transient(f"the response is not in this API's format: {error}") from None
+
+        return self.retrier.call(attempt)
+
+    def _send(self, url: str, content: bytes, headers: Mapping[str, str] | None) -> httpx2.Response:
+        try:
+            return self._client.post(url, content=content, headers=headers)
+        except httpx2.TimeoutException:
+            failure: Transient = TimedOut(f"{self.address} timed out")
+        except httpx2.RequestError as error:
+            cause = self._without_key(str(error) or type(error).__name__)
+            failure = Transient(f"the connection to {self.address} failed: {cause}")
+        # Raised out here so that it has no link to the request and its headers.
+        raise failure
+
+    def _body_of(self, response: httpx2.Response, settings: Settings) -> object:
+        text = response.content.decode("utf-8-sig", "replace")
+        try:
+            body = _tidied(json.loads(text), self._safe_reply)
+        except (ValueError, RecursionError):
+            body = text
+        if response.is_success and not isinstance(body, dict):
+            raise Transient("the response is not a JSON object")
+        if response.is_success and isinstance(body, dict) and not body.get("error"):
+            return body
+        fault = read_fault(response.status_code, response.headers, _tidied(body, self._without_key))
+        raise meaning_of(fault, self._model, self._key, settings)
+
+    def _safe_reply(self, text: str) -> str:
+        key = self._key.value
+        return well_formed(text.replace(key, _HIDDEN) if looks_secret(key) else text)
+
+    def _without_key(self, text: str) -> str:
+        text = self._safe_reply(text)
+        if self._key.value:
+            text = re.sub(rf"(?<![\w-]){re.escape(self._key.value)}(?![\w-])", _HIDDEN, text)
+        # OpenAI echoes a refused key with only its middle starred out.
+        return re.sub(r"[\w-]{0,24}\*{4,}[\w-]*", _HIDDEN, text)
+
+
+def parse(body: object, shape: type[T]) -> T:
+    return msgspec.convert(body, shape, strict=False)
+
+
+def _tidied(value: object, tidy: Callable[[str], str]) -> object:
+    """The JSON value without its nulls, and with `tidy` applied to every string."""
+    if isinstance(value, str):
+        return tidy(value)
+    if isinstance(value, list):
+        return [_tidied(item, tidy) for item in value if item is not None]
+    if isinstance(value, dict):
+        return {tidy(name): _tidied(item, tidy) for name, item in value.items() if item is not None}
+    return value
+
+
+def _client(address: str, headers: Mapping[str, str]) -> httpx2.Client:
+    seconds = _timeout_seconds()
+    # A proxy from the environment cannot reach this machine's own servers.
+    is_here = address.startswith("http:") and host_of(address) in ("localhost", "127.0.0.1", "::1")
+    try:
+        return httpx2.Client(
+            headers=headers,
+            timeout=httpx2.Timeout(seconds, connect=min(seconds, 10)),
+            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=64),
+            trust_env=not is_here,
+        )
+    except (ValueError, ImportError, OSError, httpx2.InvalidURL) as error:
+        raise InputError(
+            f"No connection can be set up ({type(error).__name__}). "
+            "Check HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and SSL_CERT_FILE."
+        ) from None
+
+
+def _timeout_seconds() -> float:
+    text = os.environ.get("CODETRIAL_REQUEST_TIMEOUT") or "600"
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds < 1e6:
+        raise InputError(f"CODETRIAL_REQUEST_TIMEOUT is {text!r}. Set it to a number of seconds.")
+    return seconds

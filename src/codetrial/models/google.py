@@ -1,0 +1,125 @@
+"""`google/NAME`: the Gemini API's generateContent."""
+
+from typing import Literal
+from urllib.parse import quote
+
+from msgspec.structs import replace
+
+from codetrial.core.chat import Endpoint, Model, Reply, Request, Usage
+from codetrial.models.addresses import key_for
+from codetrial.models.connection import Connection, Wire, parse
+from codetrial.models.faults import Transient
+from codetrial.models.hosted import MOST_HOPS, HostedModel, counted, joined, refuse_api
+from codetrial.models.parameters import present, seed_of
+from codetrial.models.text import well_formed
+
+_REFUSALS = ("SAFETY", "RECITATION", "PROHIBITED_CONTENT", "BLOCKLIST", "SPII", "LANGUAGE")
+
+
+class _Part(Wire, frozen=True):
+    text: str = ""
+    thought: bool = False
+
+
+class _Content(Wire, frozen=True):
+    parts: tuple[_Part, ...] = ()
+
+
+class _Candidate(Wire, frozen=True, rename="camel"):
+    content: _Content = _Content()
+    finish_reason: str = ""
+    continuation_token: str = ""
+
+
+class _Feedback(Wire, frozen=True, rename="camel"):
+    block_reason: str = ""
+
+
+class _Usage(Wire, frozen=True, rename="camel"):
+    prompt_token_count: int = 0
+    cached_content_token_count: int = 0
+    candidates_token_count: int = 0
+    thoughts_token_count: int = 0
+
+
+class _Response(Wire, frozen=True, rename="camel"):
+    candidates: tuple[_Candidate, ...] = ()
+    prompt_feedback: _Feedback = _Feedback()
+    usage_metadata: _Usage = _Usage()
+    model_version: str = ""
+
+
+def open_google(endpoint: Endpoint) -> Model:
+    refuse_api(endpoint, "chat")
+    connection = Connection(endpoint, key_for(endpoint, required=True), "x-goog-api-key")
+    return HostedModel(endpoint, connection, "generateContent", _ask)
+
+
+def _ask(connection: Connection, name: str, request: Request) -> Reply:
+    settings = request.settings
+    path = f"/models/{quote(name.removeprefix('models/'), safe='')}:generateContent"
+    sent = present(
+        temperature=settings.temperature,
+        topP=settings.top_p,
+        seed=seed_of(request),
+        maxOutputTokens=settings.max_tokens,
+        thinkingConfig=_thinking(settings.reasoning_effort),
+    )
+    body = present(
+        systemInstruction={"parts": [{"text": settings.system}]} if settings.system else None,
+        contents=_contents(request),
+        generationConfig=sent,
+    )
+    hops: list[Reply] = []
+    while len(hops) < MOST_HOPS:
+        (reply, token), seconds = connection.post(path, body, _read, settings)
+        hops.append(replace(reply, latency_seconds=seconds, sent=sent))
+        if not token:
+            break
+        # The token carries the text so far, and the token limit spans all hops.
+        body = {**body, "continuationToken": token}
+    return joined(hops)
+
+
+def _contents(request: Request) -> list[dict[str, object]]:
+    return [
+        {"role": "user" if m.role == "user" else "model", "parts": [{"text": well_formed(m.text)}]}
+        for m in request.messages
+    ]
+
+
+def _thinking(effort: str | None) -> dict[str, object] | None:
+    if effort is None:
+        return None
+    return {"thinkingBudget": 0} if effort == "none" else {"thinkingLevel": effort.upper()}
+
+
+def _read(body: object) -> tuple[Reply, str]:
+    """The reply so far, and the token that continues it if it is unfinished."""
+    response = parse(body, _Response)
+    if not response.candidates and not response.prompt_feedback.block_reason:
+        raise Transient("the response holds no reply")
+    candidate = response.candidates[0] if response.candidates else _Candidate()
+    parts, usage = candidate.content.parts, response.usage_metadata
+    reply = Reply(
+        text="".join(part.text for part in parts if not part.thought),
+        finish=_finish_of(candidate.finish_reason) if response.candidates else "refusal",
+        reasoning="".join(part.text for part in parts if part.thought),
+        usage=counted(
+            Usage(
+                input_tokens=usage.prompt_token_count,
+                output_tokens=usage.candidates_token_count + usage.thoughts_token_count,
+                cache_read_tokens=usage.cached_content_token_count,
+                reasoning_tokens=usage.thoughts_token_count,
+            )
+        ),
+        model_version=response.model_version,
+    )
+    # MAX_TOKENS comes with a token too, but there the user's limit is reached.
+    return reply, candidate.continuation_token if candidate.finish_reason == "CONTINUATION" else ""
+
+
+def _finish_of(reason: str) -> Literal["stop", "length", "refusal"]:
+    if reason in ("MAX_TOKENS", "CONTINUATION"):
+        return "length"
+    return "refusal" if reason.endswith(_REFUSALS) else "stop"

@@ -1,0 +1,124 @@
+"""OpenAI's Chat Completions API, as OpenAI, vLLM, Ollama, llama.cpp and OpenRouter speak it."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from codetrial.core.chat import Reply, Request, Usage
+from codetrial.models.connection import Connection, Wire, parse
+from codetrial.models.faults import TokenLimitMisnamed, Transient
+from codetrial.models.hosted import counted
+from codetrial.models.parameters import chat_of, present, seed_of
+
+_FINISHES: dict[str, Literal["length", "refusal"]] = {
+    "length": "length",
+    "max_tokens": "length",
+    "model_length": "length",
+    "content_filter": "refusal",
+}
+_FAILURES = ("error", "abort", "insufficient_system_resource")
+
+
+class TokenDetails(Wire, frozen=True):
+    cached_tokens: int = 0
+    cache_write_tokens: int = 0
+    reasoning_tokens: int = 0
+
+
+class _Usage(Wire, frozen=True):
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    prompt_tokens_details: TokenDetails = TokenDetails()
+    completion_tokens_details: TokenDetails = TokenDetails()
+    cost: object = None
+
+
+class _Part(Wire, frozen=True):
+    type: str = "text"
+    text: str = ""
+
+
+class _Message(Wire, frozen=True):
+    content: str | tuple[_Part, ...] = ""
+    refusal: str = ""
+    reasoning: str = ""
+    reasoning_content: str = ""
+
+
+class _Choice(Wire, frozen=True):
+    message: _Message | None = None
+    text: str | None = None
+    finish_reason: str = ""
+    error: object = None
+
+
+class _Response(Wire, frozen=True):
+    choices: tuple[_Choice, ...]
+    model: str = ""
+    usage: _Usage = _Usage()
+
+
+class ChatCompletions:
+    def __init__(self, limit_name: str, path: str = "/chat/completions") -> None:
+        self._limit_name = limit_name
+        self._path = path
+
+    def __call__(self, connection: Connection, name: str, request: Request) -> Reply:
+        try:
+            return self._ask(connection, name, request, self._limit_name)
+        except TokenLimitMisnamed:
+            # A gateway in front of OpenAI. The limit is the same under either name.
+            self._limit_name = "max_completion_tokens"
+            return self._ask(connection, name, request, self._limit_name)
+
+    def _ask(self, connection: Connection, name: str, request: Request, limit_name: str) -> Reply:
+        settings = request.settings
+        # Stop strings stay here: some models refuse them, and others match them while thinking.
+        sent = present(
+            temperature=settings.temperature,
+            top_p=settings.top_p,
+            seed=seed_of(request),
+            reasoning_effort=settings.reasoning_effort,
+            **{limit_name: settings.max_tokens},
+        )
+        body = {"model": name, "messages": chat_of(request), **sent}
+        reply, seconds = connection.post(self._path, body, read_choice, settings)
+        return replace(reply, latency_seconds=seconds, sent=sent)
+
+
+def read_choice(body: object) -> Reply:
+    """Reads `/completions` too, whose choice has `text` in place of `message`."""
+    response = parse(body, _Response)
+    choice = response.choices[0] if response.choices else _Choice()
+    if choice.error or choice.finish_reason in _FAILURES:
+        raise Transient(f"the server broke off its reply: {choice.error or choice.finish_reason}")
+    if choice.message is None and choice.text is None and not choice.finish_reason:
+        raise Transient("the response holds no reply")
+    message = choice.message or _Message(content=choice.text or "")
+    cost = response.usage.cost
+    return Reply(
+        text=_text_of(message) or message.refusal,
+        finish="refusal" if message.refusal else _FINISHES.get(choice.finish_reason, "stop"),
+        reasoning=message.reasoning or message.reasoning_content,
+        usage=_usage_of(response.usage),
+        cost_usd=float(cost) if isinstance(cost, int | float) else None,
+        model_version=response.model,
+    )
+
+
+def _text_of(message: _Message) -> str:
+    if isinstance(message.content, str):
+        return message.content
+    return "".join(part.text for part in message.content if part.type == "text")
+
+
+def _usage_of(usage: _Usage) -> Usage | None:
+    return counted(
+        Usage(
+            input_tokens=usage.prompt_tokens,
+            output_tokens=usage.completion_tokens,
+            cache_read_tokens=usage.prompt_tokens_details.cached_tokens,
+            cache_write_tokens=usage.prompt_tokens_details.cache_write_tokens,
+            reasoning_tokens=usage.completion_tokens_details.reasoning_tokens,
+        )
+    )

@@ -1,0 +1,49 @@
+"""What the adapters share when they turn settings into an API's parameters."""
+
+from codetrial.core.chat import Request, Settings
+from codetrial.core.errors import ModelRefusedSetup
+from codetrial.models.text import well_formed
+
+BASE_MODEL_TOKEN_LIMIT = 1024
+"""A base model rarely ends by itself, and `/v1/completions` would otherwise give it 16 tokens."""
+
+
+def flag_for(setting: str) -> str:
+    return "--" + setting.replace("_", "-")
+
+
+def present(**parameters: object) -> dict[str, object]:
+    """Some models refuse a parameter even at its default, so an unset one is never sent."""
+    return {name: value for name, value in parameters.items() if value is not None and value != {}}
+
+
+def seed_of(request: Request) -> int | None:
+    """With one seed for all, every sample of a task would be the same."""
+    seed = request.settings.seed
+    return None if seed is None else seed + request.sample
+
+
+def refuse_settings(settings: Settings, owner: str, *names: str, otherwise: str = "") -> None:
+    """Ignoring a setting would make the run's record say something that did not happen."""
+    for name in names:
+        if getattr(settings, name) is not None:
+            raise ModelRefusedSetup(
+                f"{owner} has no {name.replace('_', ' ')} setting. "
+                f"Drop {flag_for(name)}{otherwise}."
+            )
+
+
+def turns_of(request: Request) -> list[dict[str, object]]:
+    return [{"role": m.role, "content": well_formed(m.text)} for m in request.messages]
+
+
+def chat_of(request: Request) -> list[dict[str, object]]:
+    """The turns, after the system prompt if there is one."""
+    system = request.settings.system
+    first: list[dict[str, object]] = [{"role": "system", "content": system}] if system else []
+    return first + turns_of(request)
+
+
+def bare_prompt_of(request: Request) -> str:
+    refuse_settings(request.settings, "A base model", "system", "reasoning_effort")
+    return well_formed("".join(message.text for message in request.messages))

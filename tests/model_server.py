@@ -1,0 +1,353 @@
+"""A loopback server that speaks every provider's API, with replies from a script.
+
+    with ModelServer(lambda call: f"You said: {call.prompt}") as server:
+        ...  # --model openai/any --base-url {server.url}
+    assert server.calls[0].body["temperature"] == 0
+
+A script is a function from a Call to a string, an Answer, a Fault, a Raw or HANG_UP. It runs on the
+request's own thread, so it may sleep or wait. `in_turn(a, b)` makes one from a list.
+"""
+
+import json
+import re
+import threading
+from dataclasses import dataclass, field, replace
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+HANG_UP = object()
+"""Closes the connection with no response."""
+
+PROVIDER_VARIABLES = (
+    "OPENAI_API_KEY",
+    "OPENAI_BASE_URL",
+    "ANTHROPIC_API_KEY",
+    "ANTHROPIC_BASE_URL",
+    "GOOGLE_API_KEY",
+    "GEMINI_API_KEY",
+    "GOOGLE_GEMINI_BASE_URL",
+    "OLLAMA_API_KEY",
+    "OLLAMA_HOST",
+)
+"""Unset these in a test, so that a developer's own keys and servers stay out of it."""
+
+
+@dataclass(frozen=True)
+class Call:
+    """A request as it arrived. `api` is one of the values of ROUTES."""
+
+    api: str
+    path: str
+    headers: dict
+    body: dict
+    index: int
+
+    @property
+    def model(self):
+        return self.body.get("model") or re.search(r"/models/(.+):", self.path)[1]
+
+    @property
+    def messages(self):
+        """(role, text) pairs in any API, the system prompt first."""
+        body = self.body
+        if "prompt" in body:
+            return [("user", body["prompt"])]
+        if self.api == "google":
+            system = body.get("systemInstruction", {"parts": [{"text": ""}]})["parts"][0]["text"]
+            roles = {"user": "user", "model": "assistant"}
+            turns = [(roles[turn["role"]], turn["parts"][0]["text"]) for turn in body["contents"]]
+        else:
+            system = body.get("system") or body.get("instructions")
+            turns = [(t["role"], t["content"]) for t in body.get("messages") or body["input"]]
+        return [("system", system), *turns] if system else turns
+
+    @property
+    def prompt(self):
+        """The last message's text."""
+        return self.messages[-1][1]
+
+    @property
+    def key(self):
+        bearer = self.headers.get("authorization", "").removeprefix("Bearer ")
+        return bearer or self.headers.get("x-api-key") or self.headers.get("x-goog-api-key")
+
+    @property
+    def token_limit(self):
+        """The limit that this API would obey."""
+        body = self.body
+        return {
+            "chat": body.get("max_completion_tokens", body.get("max_tokens")),
+            "completions": body.get("max_tokens", 16),
+            "responses": body.get("max_output_tokens"),
+            "anthropic": body.get("max_tokens"),
+            "google": body.get("generationConfig", {}).get("maxOutputTokens"),
+            "ollama": body.get("options", {}).get("num_predict"),
+        }[self.api]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A reply, in the shape of whichever API was called.
+
+    The counts are totals, as in Usage. More `output_tokens` than the request's limit are cut short.
+    """
+
+    text: str = ""
+    finish: str = "stop"
+    """`stop`, `length`, `refusal`, or anything else to be sent as it is."""
+    reasoning: str = ""
+    input_tokens: int = 10
+    output_tokens: int = 5
+    cached_tokens: int = 0
+    reasoning_tokens: int = 0
+
+
+@dataclass(frozen=True)
+class Fault:
+    """An error, in the shape of whichever API was called."""
+
+    status: int = 500
+    message: str = "Something went wrong."
+    code: str | None = None
+    headers: dict = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Raw:
+    """Bytes, or a value to be sent as JSON."""
+
+    body: object
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+
+
+BAD_KEY = Fault(401, "Incorrect API key provided.", "invalid_api_key")
+NO_QUOTA = Fault(429, "You exceeded your current quota.", "insufficient_quota")
+OUTAGE = Fault(503, "The service is unavailable.", headers={"Retry-After": "0"})
+"""It asks for no wait, so retries are instant."""
+
+ROUTES = {
+    r"/v1/chat/completions": "chat",
+    r"/v1/completions": "completions",
+    r"/v1/responses": "responses",
+    r"/v1/messages": "anthropic",
+    r"/v1beta/models/[^/]+:generateContent": "google",
+    r"/api/generate": "ollama",
+}
+
+
+def in_turn(*outcomes):
+    """A script that gives these in order, and then repeats the last."""
+    return lambda call: outcomes[min(call.index, len(outcomes) - 1)]
+
+
+class ModelServer:
+    """`url` works as the base URL of every provider. `script` may be replaced at any time."""
+
+    def __init__(self, script=lambda call: "Hello."):
+        self.script = script
+        self.calls = []
+        self._lock = threading.Lock()
+        self._http = _Server(("127.0.0.1", 0), _Handler)
+        self._http.answer = self._answer
+        self.url = f"http://127.0.0.1:{self._http.server_port}"
+
+    def __enter__(self):
+        threading.Thread(target=self._http.serve_forever, args=(0.005,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._http.shutdown()
+        self._http.server_close()
+
+    def _answer(self, path, headers, body):
+        api = next((api for route, api in ROUTES.items() if re.fullmatch(route, path)), None)
+        if api is None:
+            return Raw(b"404 page not found", 404)
+        with self._lock:
+            call = Call(api, path, headers, body, len(self.calls))
+            self.calls.append(call)
+        outcome = _broken_rule(call) or self.script(call)
+        if isinstance(outcome, str):
+            outcome = Answer(outcome)
+        if isinstance(outcome, Answer):
+            return Raw(_SHAPES[api](call, _within_limit(outcome, call.token_limit)))
+        if isinstance(outcome, Fault):
+            return Raw(_error(api, outcome), outcome.status, outcome.headers)
+        return outcome
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        raw = self.server.answer(self.path, headers, body)
+        if raw is HANG_UP:
+            self.close_connection = True
+            return
+        content = raw.body if isinstance(raw.body, bytes) else json.dumps(raw.body).encode()
+        self.send_response(raw.status)
+        usual = {"Content-Type": "application/json", "Content-Length": str(len(content))}
+        for name, value in {**usual, **raw.headers}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(content)
+
+    def handle(self):
+        try:
+            super().handle()
+        except ConnectionError:
+            # Tests kill and time out their clients on purpose.
+            self.close_connection = True
+
+    def log_message(self, *_):
+        """Keeps the tests' standard error clean."""
+
+
+def _broken_rule(call):
+    """The refusals that the real API gives, whatever the model."""
+    unknown = {"responses": {"seed", "stop", "n", "max_tokens", "messages"}}.get(call.api, set())
+    if call.api in ("anthropic", "google") and not call.key:
+        return BAD_KEY
+    if call.api == "anthropic":
+        version = call.headers.get("anthropic-version")
+        if not version or "max_tokens" not in call.body:
+            return Fault(400, "anthropic-version and max_tokens are required")
+        unknown = {"seed", "n", "stop"}
+        if version >= "2026-10-21":
+            unknown |= {"temperature", "top_p", "top_k"}
+    if call.api == "ollama" and call.body.get("stream", True):
+        return Raw(b'{"response": "He", "done": false}\n{"response": "llo.", "done": true}\n')
+    if sent := unknown & call.body.keys():
+        return Fault(400, f"Unknown parameter: '{min(sent)}'.", "unknown_parameter")
+    return None
+
+
+def _within_limit(answer, limit):
+    if limit is None or answer.output_tokens <= limit:
+        return answer
+    text = answer.text[: len(answer.text) * limit // answer.output_tokens]
+    thought = min(answer.reasoning_tokens, limit)
+    return replace(
+        answer, text=text, finish="length", output_tokens=limit, reasoning_tokens=thought
+    )
+
+
+def _error(api, fault):
+    if api == "ollama":
+        return {"error": fault.message}
+    if api == "google":
+        return {"error": {"code": fault.status, "message": fault.message, "status": fault.code}}
+    if api == "anthropic":
+        error = {"type": fault.code or "api_error", "message": fault.message}
+        return {"type": "error", "error": error, "request_id": "req_1"}
+    error = {"message": fault.message, "type": fault.code, "param": None, "code": fault.code}
+    return {"error": error}
+
+
+def _chat(call, answer):
+    message = {"role": "assistant", "content": answer.text or None, "refusal": None}
+    if answer.reasoning:
+        message["reasoning"] = answer.reasoning
+    choice = {"message": message} if call.api == "chat" else {"text": answer.text}
+    finish = {"refusal": "content_filter"}.get(answer.finish, answer.finish)
+    return {
+        "model": call.model,
+        "choices": [{"index": 0, "finish_reason": finish, **choice}],
+        "usage": {
+            "prompt_tokens": answer.input_tokens,
+            "completion_tokens": answer.output_tokens,
+            "prompt_tokens_details": {"cached_tokens": answer.cached_tokens},
+            "completion_tokens_details": {"reasoning_tokens": answer.reasoning_tokens},
+        },
+    }
+
+
+def _responses(call, answer):
+    reason = {"length": "max_output_tokens", "refusal": "content_filter"}.get(answer.finish)
+    summary = [{"type": "summary_text", "text": answer.reasoning}] if answer.reasoning else []
+    output = [{"type": "reasoning", "summary": summary, "content": None}]
+    if answer.text:
+        parts = [{"type": "output_text", "text": answer.text, "annotations": []}]
+        output.append({"type": "message", "role": "assistant", "content": parts})
+    return {
+        "model": call.model,
+        "status": "incomplete" if reason else "completed",
+        "incomplete_details": reason and {"reason": reason},
+        "error": None,
+        "output": output,
+        "usage": {
+            "input_tokens": answer.input_tokens,
+            "output_tokens": answer.output_tokens,
+            "input_tokens_details": {"cached_tokens": answer.cached_tokens},
+            "output_tokens_details": {"reasoning_tokens": answer.reasoning_tokens},
+        },
+    }
+
+
+def _anthropic(call, answer):
+    thinking = {"type": "thinking", "thinking": answer.reasoning, "signature": "c2ln"}
+    blocks = [thinking] if answer.reasoning else []
+    blocks += [{"type": "text", "text": answer.text}] if answer.text else []
+    reasons = {"stop": "end_turn", "length": "max_tokens"}
+    return {
+        "type": "message",
+        "model": call.model,
+        "content": blocks,
+        "stop_reason": reasons.get(answer.finish, answer.finish),
+        "usage": {
+            "input_tokens": answer.input_tokens - answer.cached_tokens,
+            "cache_read_input_tokens": answer.cached_tokens,
+            "cache_creation_input_tokens": None,
+            "output_tokens": answer.output_tokens,
+            "output_tokens_details": {"thinking_tokens": answer.reasoning_tokens},
+        },
+    }
+
+
+def _google(call, answer):
+    parts = [{"text": answer.reasoning, "thought": True}] if answer.reasoning else []
+    parts += [{"text": answer.text}] if answer.text else []
+    reasons = {"stop": "STOP", "length": "MAX_TOKENS", "refusal": "SAFETY"}
+    candidate = {"finishReason": reasons.get(answer.finish, answer.finish)}
+    if parts:
+        candidate["content"] = {"role": "model", "parts": parts}
+    if answer.finish in ("length", "CONTINUATION"):
+        candidate["continuationToken"] = f"token-{call.index}"
+    return {
+        "modelVersion": call.model,
+        "candidates": [candidate],
+        "usageMetadata": {
+            "promptTokenCount": answer.input_tokens,
+            "cachedContentTokenCount": answer.cached_tokens,
+            "candidatesTokenCount": answer.output_tokens - answer.reasoning_tokens,
+            "thoughtsTokenCount": answer.reasoning_tokens,
+        },
+    }
+
+
+def _ollama(call, answer):
+    return {
+        "model": call.model,
+        "response": answer.text,
+        "done": True,
+        "done_reason": answer.finish,
+        "prompt_eval_count": answer.input_tokens,
+        "eval_count": answer.output_tokens,
+    }
+
+
+_SHAPES = {
+    "chat": _chat,
+    "completions": _chat,
+    "responses": _responses,
+    "anthropic": _anthropic,
+    "google": _google,
+    "ollama": _ollama,
+}
