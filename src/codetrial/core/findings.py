@@ -15,3 +15,5 @@ class Finding(Record):
     severity: Severity
     message: str
     cwe: int | None = None
+    aspect: str | None = None
+    """Of quality: `syntax`, `error-handling`, `lint`, `types`, `imports` or `complexity`."""
