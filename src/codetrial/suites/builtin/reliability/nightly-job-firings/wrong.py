@@ -1,0 +1,22 @@
+# Lets a skipped time slide by the length of the jump instead of running at the jump.
+from calendar import monthrange
+from datetime import UTC, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+
+def _instant(wall: datetime, zone: ZoneInfo) -> datetime:
+    return wall.replace(tzinfo=zone).astimezone(UTC)
+
+
+def firings(
+    times: list[time], days: list[int], zone: str, after: datetime, until: datetime
+) -> list[datetime]:
+    local = ZoneInfo(zone)
+    runs: set[datetime] = set()
+    day = after.astimezone(local).date()
+    while day <= until.astimezone(local).date():
+        from_end = day.day - monthrange(day.year, day.month)[1] - 1
+        if day.day in days or from_end in days:
+            runs.update(_instant(datetime.combine(day, at), local) for at in times)
+        day += timedelta(days=1)
+    return sorted(run for run in runs if after < run <= until)
