@@ -95,7 +95,7 @@ def address_of(endpoint: Endpoint) -> str:
 
 def check_url(url: str, source: str) -> None:
     """The messages never quote the URL, as it may hold a secret."""
-    if "@" in url.split("://")[-1].partition("/")[0] or "?" in url or "#" in url or _has_key(url):
+    if any(mark in url for mark in "@?#") or _has_key(url):
         raise InputError(
             f"{source} holds a user name, password, key or query, and the address is stored with "
             "the run. Remove that part, and put the key in the provider's variable, "
