@@ -1,0 +1,6 @@
+from solution import compact
+
+
+def test_different_keys():
+    changes = [{"op": "delete", "key": f"k{i}"} for i in range(150_000)]
+    assert len(compact(changes)) == 150_000
