@@ -1,0 +1,177 @@
+"""Takes the program that a chat reply ends up with. Nothing here runs the model's code."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from codetrial.core.tasks import Brief
+from codetrial.languages.python.reply_drafts import Drafts
+from codetrial.languages.python.reply_merging import apply_diff
+from codetrial.languages.python.reply_names import BUILTINS
+from codetrial.languages.python.reply_statements import (
+    Statement,
+    join_statements,
+    parse,
+    split_statements,
+)
+from codetrial.languages.python.reply_stubs import Stub
+from codetrial.languages.replies import Block, final_answer, split_blocks
+
+MAX_BLOCKS = 64
+"""Of more blocks than this, the first and last halves are read: the model is in a loop."""
+
+_PYTHON = r"i?py(?:thon)?[\d.]*|pycon|python-repl"
+_UNLABELLED = ("", "text", "plaintext", "code", "diff", "patch")
+
+
+class _Piece(NamedTuple):
+    text: str
+    statements: list[Statement]
+    lead: str
+    """The line of prose before it."""
+    fenced: bool
+    labelled: bool
+
+
+def extract(reply: str, brief: Brief) -> str | None:
+    """The whole program to grade, or None where the reply holds no code."""
+    start_source = brief.files.get(brief.answer_file, "")
+    stub = Stub(brief.stub, brief.entry_points)
+    start = [] if start_source.strip() == brief.stub.strip() else split_statements(start_source)
+    pieces = list(_pieces(split_blocks(final_answer(reply)), start_source))
+    if len(pieces) > MAX_BLOCKS:
+        pieces = pieces[: MAX_BLOCKS // 2] + pieces[-MAX_BLOCKS // 2 :]
+    entry_points = set(brief.entry_points or ([stub.unfinished.name] if stub.unfinished else []))
+    drafts = Drafts(start, entry_points, {name for s in stub.given for name in s.names.binds})
+    fenced = any(piece.fenced and piece.labelled for piece in pieces)
+    for piece in pieces:
+        if body := stub.complete(piece.text, piece.statements):
+            drafts.add_body(body, piece.lead)
+        elif _is_code(piece, entry_points) and (piece.fenced or entry_points or not fenced):
+            drafts.add(
+                _answer_in(piece) if entry_points or start else _script_in(piece), piece.lead
+            )
+    if drafts.changed:
+        program = drafts.finish()
+        return _render(stub.prelude(program), program)
+    return _last_resort(pieces, stub, drafts.finish() if not start else [])
+
+
+def _pieces(blocks: list[Block], start_source: str) -> Iterator[_Piece]:
+    lead = ""
+    for block in blocks:
+        labelled = bool(re.fullmatch(_PYTHON, block.language))
+        text = _without_prompts(block.text)
+        if block.language in ("diff", "patch") or (block.fenced and text.startswith("--- ")):
+            text = apply_diff(text, start_source)
+        # Models mislabel blocks, but a shell command can be valid Python too.
+        if (
+            labelled
+            or block.language in _UNLABELLED
+            or (re.search("(?m)^def ", text) and parse(text))
+        ):
+            statements = split_statements(text)
+            if not block.fenced and statements:
+                lead = _last_line("\n".join(text.split("\n")[: statements[0].line]))
+            if statements or labelled:
+                yield _Piece(text, statements, lead, block.fenced, labelled)
+        lead = "" if block.fenced else _last_line(block.text)
+
+
+def _last_line(prose: str) -> str:
+    return prose.rstrip().rpartition("\n")[2][-300:]
+
+
+def _without_prompts(text: str) -> str:
+    """The input of an interactive session that defines something; any other text as it is."""
+    if not re.search(r"(?m)^>>> (?:def |class |\w+ = lambda)", text) or parse(text):
+        return text
+    return "".join(re.findall(r"(?m)^(?:>>>|\.\.\.)(?: |$)(.*\n?)", text))
+
+
+def _is_code(piece: _Piece, entry_points: set[str]) -> bool:
+    """Whether this is more than output, or prose that happens to parse."""
+    if piece.labelled and piece.statements:
+        return True
+    for statement in piece.statements:
+        names = statement.names
+        if statement.name and (statement.node or len(statement.lines) > 1):
+            return True
+        if statement.is_import or (statement.node and "lambda" in statement.code and names.binds):
+            return True
+        if piece.fenced and statement.node and names.binds:
+            return True
+        if not entry_points and ("print" in names.calls_now or "stdout" in statement.code):
+            return bool(statement.node)
+    return False
+
+
+def _answer_in(piece: _Piece) -> list[Statement]:
+    statements = piece.statements
+    if piece.fenced:
+        # A body that lost its indentation is a broken function, not a quoted signature.
+        header = next((s for s in statements if s.is_placeholder and not s.node), None)
+        if header and any(s.names.returns and s.line > header.line for s in statements):
+            rest = Statement("\n".join(piece.text.split("\n")[header.line :]), [])
+            return [*statements[: statements.index(header)], rest]
+        return statements
+    # Prose can parse: "O(n)", "Time = O(n)", "return it".
+    code = {s for run in _runs(statements) if any(map(_defines, run)) for s in run}
+    bound = {name for s in code for name in s.names.binds}
+    used = {name for s in code if _defines(s) for name in s.names.uses}
+    known = BUILTINS | bound | used
+    return [
+        s
+        for s in statements
+        if (s in code and (_defines(s) or s.names.binds & used or s.names.uses_now <= known))
+        or s.names.binds & (used - bound)
+    ]
+
+
+def _defines(statement: Statement) -> bool:
+    return bool(statement.name or statement.is_import or "lambda" in statement.code)
+
+
+def _script_in(piece: _Piece) -> list[Statement]:
+    """Any line of a script may matter, so a block that does not parse stays whole."""
+    if piece.labelled and parse(piece.text) is None and not piece.text.startswith((" ", "\t")):
+        return [Statement(piece.text, [])]
+    if piece.fenced:
+        return piece.statements
+    main = max(_runs(piece.statements), key=lambda run: sum(len(s.code) for s in run))
+    lacking = {name for s in main for name in s.names.uses}
+    lacking -= {name for s in main for name in s.names.binds}
+    return [s for s in piece.statements if _defines(s) and s.names.binds & lacking] + main
+
+
+def _runs(statements: list[Statement]) -> list[list[Statement]]:
+    """The groups of statements that no prose divides."""
+    runs: list[list[Statement]] = []
+    end = -1
+    for statement in statements:
+        if statement.line - statement.above.count("\n") != end:
+            runs.append([])
+        runs[-1].append(statement)
+        end = statement.line + statement.code.count("\n")
+    return runs
+
+
+def _last_resort(pieces: list[_Piece], stub: Stub, spare: list[Statement]) -> str | None:
+    """Code that defines no entry point is still an answer, and fails as one."""
+    if any(statement.name for statement in spare):
+        return _render(stub.given, spare)
+    code = [p for p in pieces if p.labelled or any(s.name and s.node for s in p.statements)]
+    if not code:
+        return None
+    piece = max(code, key=lambda piece: len(piece.text))
+    return piece.text if piece.fenced else join_statements(piece.statements)
+
+
+def _render(given: list[Statement], program: list[Statement]) -> str:
+    present = {statement.code for statement in program if statement.is_import}
+    redefined = {statement.name for statement in program} - {""}
+    given = [s for s in given if s.code not in present and s.name not in redefined]
+    statements = [*given, *program]
+    if given or any(s.code.startswith("from __future__") for s in statements[2:]):
+        statements.sort(key=lambda s: not s.code.startswith("from __future__"))
+    return join_statements(statements)

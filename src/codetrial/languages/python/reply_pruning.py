@@ -1,0 +1,190 @@
+"""Tells an answer from the demonstrations and tests around it."""
+
+import ast
+import re
+import sys
+from collections.abc import Callable, Iterable
+
+from codetrial.languages.python.reply_names import root_name
+from codetrial.languages.python.reply_statements import Statement
+
+_TALKING = {"print", "pprint", "input", "exit", "quit", "help", "breakpoint", "display"}
+_RUNNERS = {"unittest", "pytest", "doctest", "testmod", "timeit", "cProfile", "plt"}
+_TALKING_CODE = r"(?m)^[ \t]*+assert\b|\bsys\.(?:std(?:in|out)\.(?:read|write)\w*\(|exit\(|argv)"
+_TEST_NAME = r"(?i:_?(?:run_?)?(?:all_)?tests?(?:_.*|\d*)|main|demo\w*|check)|Test[A-Z_]\w*"
+_DEMO_HEADING = (
+    r"(?im)^#\W*+(?:(?:some|a few|quick|simple|basic|run|the|your) +)*+"
+    r"(?:examples?|usage|tests?|testing|demo\w*|driver|sample (?:usage|input|run)|try it)\b"
+)
+
+
+def is_test(statement: Statement) -> bool:
+    runner = statement.names.uses_now & {"unittest", "pytest", "TestCase", "given"}
+    return bool(statement.name and (runner or re.fullmatch(_TEST_NAME, statement.name)))
+
+
+def talks(statement: Statement) -> bool:
+    """Prints, asks, asserts or runs tests as the module loads."""
+    if statement.name or statement.is_import:
+        return False
+    calls = statement.names.calls_now & (_TALKING | _RUNNERS)
+    return bool(calls or statement.is_main_guard or re.search(_TALKING_CODE, statement.code))
+
+
+def is_foreign_import(statement: Statement) -> bool:
+    """Such as `from solution import f`, with which the model's tests load its answer."""
+    if not isinstance(statement.node, ast.ImportFrom):
+        return False
+    package = (statement.node.module or "").partition(".")[0]
+    return package not in sys.stdlib_module_names and package != "numpy"
+
+
+def reachable(
+    names: Iterable[str],
+    statements: Iterable[Statement],
+    through: Callable[[Statement], set[str]] = lambda s: s.names.binds | s.names.changes_now,
+    onward: Callable[[Statement], set[str]] = lambda s: s.names.uses,
+) -> set[str]:
+    """The names, and all that the statements which define them use in turn."""
+    index: dict[str, list[Statement]] = {}
+    for statement in statements:
+        for name in through(statement):
+            index.setdefault(name, []).append(statement)
+    found, pending = set(names), list(names)
+    seen: set[Statement] = set()
+    while pending:
+        for statement in set(index.pop(pending.pop(), ())) - seen:
+            seen.add(statement)
+            pending += onward(statement) - found
+            found |= onward(statement)
+    return found
+
+
+def without_demos(
+    block: list[Statement], entry_points: set[str], needed: set[str]
+) -> list[Statement]:
+    """One block without its demonstrations. `needed` names what other blocks use."""
+    return _Pruner(block, entry_points, needed).answer()
+
+
+class _Pruner:
+    def __init__(self, block: list[Statement], entry_points: set[str], needed: set[str]) -> None:
+        self._block = block
+        self._entry_points = entry_points
+        definitions = [s for s in block if s.name]
+        tools = {s.name for s in definitions if not is_test(s) and not self._shows_off(s)}
+        # What the answer's functions read: a statement that first sets one of these must stay.
+        self._core = reachable(entry_points | needed | tools, definitions)
+        self._stateful = reachable(
+            {s.name for s in definitions if s.names.changes & self._core},
+            definitions,
+            through=lambda s: s.names.uses,
+            onward=lambda s: s.names.binds,
+        )
+        self._showy = {s.name for s in definitions} - self._core
+        self._quiet = not any(map(talks, block))
+
+    def _shows_off(self, definition: Statement) -> bool:
+        """A function that only runs the answer for show, whatever its name."""
+        uses = definition.names.uses
+        shows = uses & _TALKING or re.search(_TALKING_CODE, definition.code)
+        plain = not definition.code.startswith(("@", "class"))
+        return bool(shows and plain and uses & self._entry_points and not definition.names.changes)
+
+    def answer(self) -> list[Statement]:
+        demos = self._demos()
+        rest = [s for s in self._block if s not in demos]
+        shown = reachable({name for s in demos for name in s.names.uses}, rest)
+        setup = {s for s in rest if self._acts(s)}
+        used = self._core.union(*(s.names.uses for s in setup))
+        # A demonstration's variable is wanted only if the answer itself comes to read it.
+        wanted = reachable(used, self._block, through=lambda s: set() if s in demos else _sets(s))
+        own = {s for s in rest if not _sets(s) & shown or _sets(s) & wanted} | setup
+        wanted = reachable({name for s in own for name in s.names.uses} | wanted, rest)
+        defined = {name for s in rest for name in s.names.binds}
+        lacking = reachable(wanted - defined, [s for s in demos if not s.is_main_guard])
+        return [
+            s
+            for s in self._block
+            if s in own
+            or (s not in demos and _sets(s) & (wanted | lacking))
+            or (s.names.binds & (lacking - defined) and not s.is_main_guard)
+        ]
+
+    def _acts(self, statement: Statement) -> bool:
+        """Does something on loading, beyond giving a name a value."""
+        if statement.name or statement.is_import:
+            return False
+        names = statement.names
+        if isinstance(statement.node, ast.Assign | ast.AnnAssign):
+            settings = names.changes_now and names.calls_now  # `getcontext().prec = 50`
+            return bool(settings or names.calls_now & self._stateful)
+        return not names.changes_now or bool(names.uses & self._core)
+
+    def _demos(self) -> set[Statement]:
+        demos: set[Statement] = set()
+        spoiled: set[str] = set()
+        headed = answered = False
+        for statement in self._block:
+            names = statement.names
+            headed = answered and (headed or bool(re.search(_DEMO_HEADING, statement.above)))
+            if statement.name in self._core:
+                headed = False
+            answered = answered or bool(names.binds & self._entry_points)
+            if self._is_demo(statement, headed) or names.uses_now & spoiled:
+                demos.add(statement)
+                spoiled |= names.binds - self._core
+            else:
+                spoiled -= names.binds
+        return demos
+
+    def _is_demo(self, statement: Statement, headed: bool) -> bool:
+        names = statement.names
+        if statement.name:
+            return statement.name in self._showy
+        if statement.is_import:
+            return False
+        if statement.is_main_guard:
+            return not (isinstance(statement.node, ast.If) and statement.node.orelse)
+        if not statement.node:
+            return not (_sets(statement) & self._core or names.returns)
+        if isinstance(statement.node, ast.Expr) and not (names.calls_now or names.changes_now):
+            return not isinstance(statement.node.value, ast.Constant) or statement.line > 2
+        runs_answer = names.calls_now & self._entry_points or self._hands_over(statement)
+        if headed:
+            return not (statement.code.startswith("sys.set") or _rebinds(statement, self._core))
+        if runs_answer:
+            return not self._prepares(statement)
+        if names.uses_now & self._showy:
+            return not names.calls_now & self._stateful
+        sets_up = _sets(statement) & self._core or names.calls_now & self._stateful
+        asks = "input" in names.calls_now
+        plain = isinstance(statement.node, ast.Expr | ast.Assert)
+        return talks(statement) and (asks or plain or not sets_up)
+
+    def _hands_over(self, statement: Statement) -> bool:
+        """Such as `list(map(f, cases))`, which runs the answer without calling it by name."""
+        names = statement.names
+        return bool(names.uses_now & self._entry_points and names.calls_now & {"map", "filter"})
+
+    def _prepares(self, statement: Statement) -> bool:
+        """Whether a call of the answer is set-up: it fills a table or registers something."""
+        names = statement.names
+        if talks(statement):
+            return False
+        match statement.node:
+            case ast.Assign(value=value) if names.binds & self._entry_points:
+                return root_name(value) not in names.binds  # Not `area = area(3)`.
+        fills = _sets(statement) & self._core
+        registers = names.calls_now & self._stateful and not names.binds and self._quiet
+        return bool(fills or registers)
+
+
+def _sets(statement: Statement) -> set[str]:
+    return statement.names.binds | statement.names.changes_now
+
+
+def _rebinds(statement: Statement, core: set[str]) -> bool:
+    """Such as `f = cache(f)`."""
+    names = statement.names
+    return bool((names.binds & names.uses_now & core) - names.calls_now) and not talks(statement)

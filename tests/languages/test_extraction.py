@@ -1,0 +1,321 @@
+"""These tests read the extracted source; they never run it."""
+
+import ast
+import textwrap
+import time
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import shared_data
+
+from codetrial.core.rows import read_rows
+from codetrial.core.tasks import Brief
+from codetrial.languages.python.extraction import extract
+
+PLAIN = Brief(prompt="", entry_points=("f",))
+SCRIPT = Brief(prompt="")
+SIGNATURE = 'def f(a: List[int]):\n    """Add up."""\n'
+GIVEN = "from typing import List\n\n\ndef given(x):\n    return x\n\n\n"
+STUBBED = Brief(prompt="", entry_points=("f",), stub=GIVEN + SIGNATURE)
+
+BODY = "    total = 0\n    for x in a:\n        total += x\n    return total\n"
+GOOD = "def f(a):\n" + BODY
+BAD = "def f(a):\n    return 0\n"
+CALLER = "def f(a):\n    return step(a)\n"
+STEP = "def step(a):\n    return a\n"
+LOOKUP = "def f(a):\n    return TABLE[a]\n"
+
+
+def block(code, lead="Next:"):
+    return f"{lead}\n```python\n{code}```\n"
+
+
+def same(found, expected):
+    assert found is not None
+    assert ast.unparse(ast.parse(found)) == ast.unparse(ast.parse(expected))
+
+
+FINAL_ANSWERS = {
+    "crlf": block(GOOD).replace("\n", "\r\n"),
+    "unfenced": f"Sure (see below:\n\n{GOOD}\nIt's linear. f([1]) = 1\nExample: x = 5",
+    "prose that parses": f"Steps:\nreturn it\nSo:\n{GOOD}\nO(n)\nTime = O(n)\n",
+    "quoted local with the answer's name": block(GOOD) + block("f = 0\n"),
+    "ruled": f"Code:\n-----\n{textwrap.indent(GOOD, '  ')}-----\nNotes:\n1. Fine.",
+    "fence opened by the prompt": f"{GOOD}```\nThat adds them up.",
+    "mislabelled": f"```javascript\n{GOOD}```",
+    "session": "```pycon\n"
+    + textwrap.indent(GOOD, "... ").replace("...", ">>>", 1)
+    + ">>> f([])\n0",
+    "session after the code": block(GOOD + "\n>>> f([1])\n1\n"),
+    "correction": block(BAD) + block(GOOD),
+    "unfenced correction": block(BAD) + "Oops:\n\n" + GOOD,
+    "correction in the block": block(BAD + GOOD),
+    "broken draft": block("def f(a):\n    return (\n") + block(GOOD),
+    "draft's helper": block("import os\n" + STEP + CALLER) + block(GOOD),
+    "counterexample": block(GOOD) + block(BAD, "A common mistake is:"),
+    "quoted lines": block(GOOD) + block("total = 0\n") + block("for x in a:\n    total += x\n"),
+    "quoted signature": block(GOOD) + block("def f(a):\n"),
+    "quoted opening": block(GOOD) + block("def f(a):\n    total = 0\n"),
+    "outline": block(GOOD) + block("def f(a):\n    ...\n    return total\n"),
+    "prints": block(GOOD + "data = [1]\nout = f(data)\nprint(out)\nassert f([]) == 0\n"),
+    "input": block(GOOD + "n = int(input())\na = [n] * n\nprint(f(a))\n"),
+    "bare call": block(GOOD + "f([1])  # 1\n"),
+    "result takes the name": block(GOOD + "f = f([1])\nprint(f)\n"),
+    "loop of cases": block(GOOD + "cases = [[1]]\nfor a in cases:\n    print(f(a))\n"),
+    "guard": block(
+        GOOD + "def main():\n    print(f([]))\nif __name__ == '__main__':\n    main()\n"
+    ),
+    "checker": block(GOOD + "def verify():\n    assert f([]) == 1\nverify()\n"),
+    "check function": block(GOOD + "def check(c):\n    assert c([]) == 1\ncheck(f)\n"),
+    "unittest": block(
+        f"import unittest\n{GOOD}class T(unittest.TestCase):\n    def test(self):\n        f([])\n"
+        "unittest.main()\n"
+    ),
+    "doctest": block(GOOD + "import doctest\ndoctest.testmod()\n"),
+    "plot": block(f"import matplotlib.pyplot as plt\n{GOOD}plt.plot([f([])])\nplt.show()\n"),
+    "timing": block(f"import time\n{GOOD}t = time.time()\nf([1])\nprint(time.time() - t)\n"),
+    "broken demo": block(GOOD + "print(f([1]\n"),
+    "test block": block(GOOD)
+    + block("import pytest\nfrom solution import f\ndef test_f():\n    assert f([]) == 0\n"),
+    "usage block": block(GOOD) + block("from mine import f\nvalues = [1]\nprint(f(values))\n"),
+}
+
+
+@pytest.mark.parametrize("case", FINAL_ANSWERS)
+def test_only_the_final_answer_is_taken(case):
+    same(extract(FINAL_ANSWERS[case], PLAIN), GOOD)
+
+
+SET_UP = {
+    "table": "TABLE = [0]\nfor i in range(9):\n    TABLE.append(i)\n" + LOOKUP,
+    "table below": LOOKUP + "N = 9\nTABLE = [[] for _ in range(N)]\nfor r in TABLE: r += [1]\n",
+    "filled by a call": "TABLE = []\ndef fill(t):\n    t.append(1)\nfill(TABLE)\n" + LOOKUP,
+    "global": "def init():\n    global TABLE\n    TABLE = [1]\n    print('ok')\ninit()\n" + LOOKUP,
+    "checked table": "TABLE = []\nfor i in range(9):\n    assert i < 9\n    TABLE.append(i)\n"
+    + LOOKUP,
+    "limit": "import sys\nsys.setrecursionlimit(10**6)\n" + GOOD,
+    "precision": "from decimal import getcontext\ngetcontext().prec = 50\n" + GOOD,
+    "optional import": "try:\n    from x import step\nexcept ImportError:\n    print('slow')\n"
+    "    step = abs\n" + CALLER,
+    "decorated": "import functools\n@functools.cache\n" + GOOD,
+    "wrapped": "from functools import lru_cache\n" + GOOD + "f = lru_cache()(f)\n",
+    "registered": "TABLE = {}\ndef add(g):\n    TABLE[1] = g\n@add\ndef one():\n    return 1\n"
+    "add(abs)\n" + LOOKUP,
+    "dispatch": "from functools import singledispatch\n@singledispatch\n" + BAD
+    + "@f.register\ndef _(a: int):\n    return 1\n@f.register\ndef _(a: str):\n    return 2\n",
+    "attribute": GOOD + "f.cache = {}\n",
+    "lambda": "f = lambda a: sum(a)\n",
+    "alias": STEP + "f = step\n",
+    "bound method": "class S:\n    def go(self, a):\n        return a\ns = S()\nf = s.go\n",
+    "import as": "from math import fsum as f\n",
+    "helper with a test's name": "def check(a):\n    return a\ndef f(a):\n    return check(a)\n",
+    "conditional": "import sys\nif sys.maxsize:\n" + textwrap.indent(GOOD, "    "),
+    "recursive warm-up": "TABLE = {}\ndef f(a):\n    return TABLE.get(a)\n"
+    "for i in range(9):\n    TABLE[i] = f(i - 1)\n",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("demo", ["", "\n# Example usage\ni = 3\nprint(f(i))\n"])
+@pytest.mark.parametrize("case", SET_UP)
+def test_set_up_is_kept(case, demo):
+    same(extract(block(SET_UP[case] + demo), PLAIN), SET_UP[case])
+
+
+DECORATOR = "def wrap(g):\n    return g\n"
+FIXED_STEP = "def step(a):\n    return -a\n"
+SPLIT = {
+    "helper before": ([STEP, CALLER], STEP + CALLER),
+    "helper after": ([CALLER, STEP], STEP + CALLER),
+    "helper corrected": ([STEP + CALLER, FIXED_STEP], FIXED_STEP + CALLER),
+    "helper from the draft": ([STEP + BAD, CALLER], STEP + CALLER),
+    "import after": (["f = lambda a: os.sep\n", "import os\n"], "import os\nf = lambda a: os.sep"),
+    "decorator after": (["@wrap\n" + GOOD, DECORATOR], DECORATOR + "@wrap\n" + GOOD),
+    "table before": (
+        ["TABLE = []\n", "for i in range(9):\n    TABLE.append(i)\n", LOOKUP],
+        "TABLE = []\nfor i in range(9):\n    TABLE.append(i)\n" + LOOKUP,
+    ),
+    "table quoted": (
+        [SET_UP["table"], "TABLE = [0]\n", "for i in range(9):\n    TABLE.append(i)\n"],
+        SET_UP["table"],
+    ),
+    "quoted local": (["sum = 0\n", "f = lambda a: sum(a)\n"], "f = lambda a: sum(a)\n"),
+    "quoted update": (["TABLE = {}\n" + LOOKUP, "TABLE[a] = x\n"], "TABLE = {}\n" + LOOKUP),
+    "example's variable": (
+        ["TABLE = [1]\n" + LOOKUP, "TABLE = [2]\nprint(f(0))\n"],
+        "TABLE = [1]\n" + LOOKUP,
+    ),
+}
+
+
+@pytest.mark.parametrize("case", SPLIT)
+def test_code_split_over_blocks_is_joined(case):
+    blocks, expected = SPLIT[case]
+    same(extract("".join(map(block, blocks)), PLAIN), expected)
+
+
+def test_comments_and_layout_are_kept():
+    code = "# Sums.\nimport os  # why\n\n\ndef f(a):  # here\n    return ( a )\n"
+    assert extract(block(code), PLAIN) == code
+
+
+BODIES = {
+    "indented": block(BODY),
+    "at the margin": block(textwrap.dedent(BODY)),
+    "stripped": BODY.strip(),
+    "tabs": block(BODY.replace("    ", "\t")),
+    "in prose": f"The body is:\n\n{BODY}\nThat's all.",
+    "with a demo": block(BODY + "\nprint(f([1]))\n"),
+    "after the signature": block(SIGNATURE) + block(BODY),
+    "then a quoted line": block(BODY) + block("return total\n"),
+    "corrected": block("    return 0\n") + block(BODY, "No, wait:"),
+}
+
+
+@pytest.mark.parametrize("case", BODIES)
+def test_a_body_is_completed_with_the_stub(case):
+    same(extract(BODIES[case], STUBBED), GIVEN + SIGNATURE + BODY)
+
+
+def test_a_whole_function_gets_the_stubs_imports_and_helpers_but_not_its_function():
+    future = "from __future__ import annotations\n"
+    same(extract(block(future + GOOD) + block(SIGNATURE), STUBBED), future + GIVEN + GOOD)
+    same(extract(block("def given(x):\n    ...\n" + GOOD), STUBBED), GIVEN + GOOD)
+    assert "def f" not in extract(block(STEP), STUBBED)
+
+
+def test_math_is_assumed_only_where_a_function_is_filled_in():
+    reply = block("def f(a):\n    return math.fsum(heapq.merge(a))\n")
+    assert extract(reply, STUBBED).startswith("import math  # Added by codetrial")
+    assert "import heapq" not in extract(reply, STUBBED)
+    assert "import" not in extract(reply, PLAIN)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "",
+        "I can't help with that.",
+        "No",
+        "<think>" + block(GOOD),
+        "```bash\nls\n```",
+        "```\n2\n```",
+    ],
+)
+@pytest.mark.parametrize("brief", [PLAIN, STUBBED, SCRIPT])
+def test_a_reply_without_code_gives_none(reply, brief):
+    assert extract(reply, brief) is None
+
+
+@pytest.mark.parametrize("before", ["", block(GOOD)])
+@pytest.mark.parametrize(
+    "code", ["def f(a):\n    return sum(a\n", "def f(a)\n    return 1\n", "def f(a):\nreturn 1\n"]
+)
+def test_a_final_answer_that_does_not_parse_stays_broken(before, code):
+    assert extract(before + block(code), PLAIN) == code
+
+
+HEAD = "import os\nLIMIT = 1\n"
+INIT = "class Box:\n    def __init__(self):\n        self.n = 0\n"
+GET = "    def get(self):\n        return self.n\n"
+NEW_GET = "    def get(self):\n        return self.n + LIMIT\n"
+START = HEAD + STEP + CALLER + INIT + GET
+FIXING = Brief(prompt="", entry_points=("f", "Box"), files={"solution.py": START})
+EDITS = {
+    "function": (block(GOOD), START.replace(CALLER, GOOD)),
+    "helper": (block(FIXED_STEP), START.replace(STEP, FIXED_STEP)),
+    "constant": (block("LIMIT = 2\n"), START.replace("= 1", "= 2")),
+    "method": (block(NEW_GET), START.replace(GET, NEW_GET)),
+    "method at the margin": (block(textwrap.dedent(NEW_GET)), START.replace(GET, NEW_GET)),
+    "part of a class": (block("class Box:\n    ...\n" + NEW_GET), START.replace(GET, NEW_GET)),
+    "bug, then fix": (block(STEP) + block(FIXED_STEP), START.replace(STEP, FIXED_STEP)),
+    "fix, then bug": (block(FIXED_STEP) + block(STEP), START.replace(STEP, FIXED_STEP)),
+    "fix, then bug in one block": (block(FIXED_STEP + STEP), START.replace(STEP, FIXED_STEP)),
+    "fix, then annotated bug": (
+        block(FIXED_STEP) + block(STEP.replace("return a", "return a  # wrong")),
+        START.replace(STEP, FIXED_STEP),
+    ),
+    "module, then fix": (block(START) + block(GOOD), START.replace(CALLER, GOOD)),
+    "quoted line, then fix": (block("self.n = 0\n") + block(GOOD), START.replace(CALLER, GOOD)),
+    "fix with a demo": (block(FIXED_STEP + "print(f(1))\n"), START.replace(STEP, FIXED_STEP)),
+    "whole module": (block(GOOD + INIT + GET), GOOD + INIT + GET),
+    "new import and helper": (
+        block("import re\ndef g():\n    return re\ndef step(a):\n    return g()\n"),
+        "import re\nimport os\nLIMIT = 1\ndef step(a):\n    return g()\n"
+        + CALLER + INIT + GET + "def g():\n    return re\n",
+    ),
+    "diff": (
+        "```diff\n@@ -1 +1 @@\n def step(a):\n-    return a\n+    return -a\n```",
+        START.replace(STEP, FIXED_STEP),
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("case", EDITS)
+def test_changes_are_laid_over_the_starting_code(case):
+    reply, expected = EDITS[case]
+    same(extract(reply, FIXING), expected)
+
+
+def test_a_refusal_does_not_pass_off_the_starting_code_as_an_answer():
+    assert extract("I see no bug.", FIXING) is None
+
+
+def test_a_script_keeps_its_input_and_output():
+    main = "print(step(input()))\n"
+    same(
+        extract(block("print(input())\n") + block(STEP + main) + "```\n3\n```", SCRIPT), STEP + main
+    )
+    same(extract(block(STEP) + block(main), SCRIPT), STEP + main)
+    same(extract(f"Like so:\n----\n{STEP}{main}----\nWhere\nn = 5", SCRIPT), STEP + main)
+
+
+def humaneval_briefs():
+    rows = (row.fields for row in read_rows(shared_data("humaneval/HumanEval.jsonl.gz")))
+    for row in rows:
+        yield row, Brief(prompt="", stub=row["prompt"], entry_points=(row["entry_point"],))
+
+
+def test_each_recorded_case_gives_the_models_last_word():
+    briefs = {row["task_id"]: brief for row, brief in humaneval_briefs()}
+    for row in read_rows(Path(__file__).parents[1] / "cases" / "replies.jsonl"):
+        case = row.fields
+        code = extract(case["reply"], briefs[case["task_id"]])
+        assert (code is None) == (case["case"] in ("refusal", "thinking never ends"))
+        if code is not None:
+            last = ast.parse(code).body[-1]
+            assert last.name == briefs[case["task_id"]].entry_points[0]
+            assert isinstance(last.body[-1], ast.Return)
+            assert ("min(a, b)" not in code) == case["expect"]
+
+
+def test_every_humaneval_reference_survives_as_a_body_and_as_a_whole():
+    for row, brief in humaneval_briefs():
+        whole = row["prompt"] + row["canonical_solution"]
+        for reply in (row["canonical_solution"], f"It's this:\n\n{whole}\nDone."):
+            assert ast.dump(ast.parse(extract(reply, brief)).body[-1]) == ast.dump(
+                ast.parse(whole).body[-1]
+            )
+
+
+PARTS = [
+    *(GOOD, BODY, STEP, INIT, GET, "```", "```python\n", "```diff\n", "~~~", "\n", "    ", '"""'),
+    *("'", "(", ")", "<think>", "</think>", "<code>", "@", "def f(", "class Box:", "return ", "#"),
+    *("\0", "\ud800", "\\", "\x0c", ">>> ", "import os", "x = ", "...", ";", "Prose. ", "\t"),
+]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.sampled_from(PARTS)), st.sampled_from([PLAIN, STUBBED, FIXING, SCRIPT]))
+def test_any_text_gives_code_or_none(parts, brief):
+    code = extract("".join(parts), brief)
+    assert code is None or code.strip()
+
+
+@pytest.mark.parametrize("part", [*PARTS, "x = (\n", "lambda: ", "a+", "f(\n", block(STEP)])
+def test_endless_repetition_takes_little_time(part):
+    started = time.process_time()
+    code = extract(block(GOOD) + "x = " + part * (60_000 // len(part)), STUBBED)
+    assert code is None if part == "</think>" else "def f" in code
+    assert time.process_time() - started < 3
