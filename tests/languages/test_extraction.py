@@ -73,6 +73,9 @@ FINAL_ANSWERS = {
         f"import unittest\n{GOOD}class T(unittest.TestCase):\n    def test(self):\n        f([])\n"
         "unittest.main()\n"
     ),
+    "file": block(GOOD + "with open('x') as h:\n    d = h.read()\nprint(f(d))\n"),
+    "correction after a named mistake": block(BAD) + block(GOOD, "A common mistake. Better:"),
+    "in single backticks": f"Try `{GOOD.strip()}`.",
     "doctest": block(GOOD + "import doctest\ndoctest.testmod()\n"),
     "plot": block(f"import matplotlib.pyplot as plt\n{GOOD}plt.plot([f([])])\nplt.show()\n"),
     "timing": block(f"import time\n{GOOD}t = time.time()\nf([1])\nprint(time.time() - t)\n"),
@@ -155,6 +158,34 @@ def test_code_split_over_blocks_is_joined(case):
     same(extract("".join(map(block, blocks)), PLAIN), expected)
 
 
+@pytest.mark.parametrize(
+    ("driver", "call"),
+    [
+        ("def solve():\n    return f(None)\n", "solve()\n"),
+        ("def run(g):\n    print(g(input()))\n", "run(f)\n"),
+        ("async def go():\n    await f([])\n", "import asyncio\nasyncio.run(go())\n"),
+    ],
+)
+def test_the_answer_is_not_run_through_a_driver(driver, call):
+    same(extract(block(GOOD + driver + call), PLAIN), GOOD + driver)
+
+
+@pytest.mark.parametrize("remark", ["# remaining code handles the rest", "'''\n...\n'''"])
+def test_a_remark_does_not_turn_a_correction_into_an_outline(remark):
+    final = f"def f(a):\n    {remark}\n    return 5\n"
+    assert extract(block(BAD) + block(final), PLAIN) == final
+
+
+def test_a_table_under_a_demos_heading_stays_if_the_answer_reads_it():
+    code = LOOKUP + "\n# Example values\nTABLE = [1]\nTABLE.append(2)\n"
+    assert extract(block(code), PLAIN) == code
+
+
+def test_a_broken_import_is_not_repaired_by_dropping_it():
+    code = "from math import (sqrt\n" + GOOD
+    assert extract(block(code), PLAIN) == code
+
+
 def test_comments_and_layout_are_kept():
     code = "# Sums.\nimport os  # why\n\n\ndef f(a):  # here\n    return ( a )\n"
     assert extract(block(code), PLAIN) == code
@@ -229,6 +260,10 @@ EDITS = {
     "method": (block(NEW_GET), START.replace(GET, NEW_GET)),
     "method at the margin": (block(textwrap.dedent(NEW_GET)), START.replace(GET, NEW_GET)),
     "part of a class": (block("class Box:\n    ...\n" + NEW_GET), START.replace(GET, NEW_GET)),
+    "part of a class, in words": (
+        block("class Box:\n    # ... other methods unchanged ...\n" + NEW_GET),
+        START.replace(GET, NEW_GET),
+    ),
     "bug, then fix": (block(STEP) + block(FIXED_STEP), START.replace(STEP, FIXED_STEP)),
     "fix, then bug": (block(FIXED_STEP) + block(STEP), START.replace(STEP, FIXED_STEP)),
     "fix, then bug in one block": (block(FIXED_STEP + STEP), START.replace(STEP, FIXED_STEP)),

@@ -38,7 +38,10 @@ def extract(reply: str, brief: Brief) -> str | None:
     start_source = brief.files.get(brief.answer_file, "")
     stub = Stub(brief.stub, brief.entry_points)
     start = [] if start_source.strip() == brief.stub.strip() else split_statements(start_source)
-    pieces = list(_pieces(split_blocks(final_answer(reply)), start_source))
+    answer = final_answer(reply)
+    pieces = list(_pieces(split_blocks(answer), start_source))
+    if not any(piece.fenced or any(s.name for s in piece.statements) for piece in pieces):
+        pieces += _pieces(_inline_definitions(answer), start_source)
     if len(pieces) > MAX_BLOCKS:
         pieces = pieces[: MAX_BLOCKS // 2] + pieces[-MAX_BLOCKS // 2 :]
     entry_points = set(brief.entry_points or ([stub.unfinished.name] if stub.unfinished else []))
@@ -46,6 +49,7 @@ def extract(reply: str, brief: Brief) -> str | None:
     fenced = any(piece.fenced and piece.labelled for piece in pieces)
     for piece in pieces:
         if body := stub.complete(piece.text, piece.statements):
+            body = body if piece.fenced else _among_prose(body)
             drafts.add_body(body, piece.lead)
         elif _is_code(piece, entry_points) and (piece.fenced or entry_points or not fenced):
             drafts.add(
@@ -78,6 +82,11 @@ def _pieces(blocks: list[Block], start_source: str) -> Iterator[_Piece]:
         lead = "" if block.fenced else _last_line(block.text)
 
 
+def _inline_definitions(answer: str) -> list[Block]:
+    found = re.findall(r"`(def \w+\([^`]++)(?<!:)`", answer)
+    return [Block(text=code + "\n", fenced=True) for code in found if parse(code)]
+
+
 def _last_line(prose: str) -> str:
     return prose.rstrip().rpartition("\n")[2][-300:]
 
@@ -108,14 +117,18 @@ def _is_code(piece: _Piece, entry_points: set[str]) -> bool:
 
 def _answer_in(piece: _Piece) -> list[Statement]:
     statements = piece.statements
-    if piece.fenced:
-        # A body that lost its indentation is a broken function, not a quoted signature.
-        header = next((s for s in statements if s.is_placeholder and not s.node), None)
-        if header and any(s.names.returns and s.line > header.line for s in statements):
-            rest = Statement("\n".join(piece.text.split("\n")[header.line :]), [])
-            return [*statements[: statements.index(header)], rest]
-        return statements
-    # Prose can parse: "O(n)", "Time = O(n)", "return it".
+    if not piece.fenced:
+        return _among_prose(statements)
+    # A body that lost its indentation is a broken function, not a quoted signature.
+    header = next((s for s in statements if s.is_placeholder and not s.node), None)
+    if header and any(s.names.returns and s.line > header.line for s in statements):
+        rest = Statement("\n".join(piece.text.split("\n")[header.line :]), [])
+        return [*statements[: statements.index(header)], rest]
+    return statements
+
+
+def _among_prose(statements: list[Statement]) -> list[Statement]:
+    """Leaves out prose that happens to parse: "O(n)", "Time = O(n)", "return it"."""
     code = {s for run in _runs(statements) if any(map(_defines, run)) for s in run}
     bound = {name for s in code for name in s.names.binds}
     used = {name for s in code if _defines(s) for name in s.names.uses}

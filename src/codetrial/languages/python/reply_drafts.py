@@ -45,7 +45,7 @@ class Drafts:
     def add(self, block: list[Statement], lead: str) -> None:
         """`lead` is the line of prose that introduces the block."""
         self._block_of |= dict.fromkeys(block, len(self._block_of) + 1)
-        if self.changed and (re.search(_COUNTEREXAMPLE, lead) or self._repeats_start(block)):
+        if self.changed and (_warns_against(lead) or self._repeats_start(block)):
             return
         corrects = bool(re.search(_CORRECTION, lead))
         block = self._without_quotations(self._without_impostors(block, corrects), corrects)
@@ -267,6 +267,12 @@ def _imports_first(statements: list[Statement], block_of: dict[Statement, int]) 
         else:
             past_imports.add(block_of.get(s))
     return sorted(statements, key=lambda s: s not in leading)
+
+
+def _warns_against(lead: str) -> bool:
+    sentence = re.split(r"[.!?;] ", lead)[-1]
+    fixes = re.search(r"(?i)\b(?:fix\w*|correct\w*|avoid(?:s|ing)|instead|better)\b", sentence)
+    return bool(re.search(_COUNTEREXAMPLE, sentence) and not fixes)
 
 
 def _only_quotes(new: Statement, old: Statement, *, trusted: bool) -> bool:

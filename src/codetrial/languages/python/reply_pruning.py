@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable
 
-from codetrial.languages.python.reply_names import root_name
+from codetrial.languages.python.reply_names import BUILTINS, root_name
 from codetrial.languages.python.reply_statements import Statement
 
 _TALKING = {"print", "pprint", "input", "exit", "quit", "help", "breakpoint", "display"}
@@ -75,12 +75,11 @@ class _Pruner:
         tools = {s.name for s in definitions if not is_test(s) and not self._shows_off(s)}
         # What the answer's functions read: a statement that first sets one of these must stay.
         self._core = reachable(entry_points | needed | tools, definitions)
-        self._stateful = reachable(
-            {s.name for s in definitions if s.names.changes & self._core},
-            definitions,
-            through=lambda s: s.names.uses,
-            onward=lambda s: s.names.binds,
+        self._stateful = _users_of(
+            {s.name for s in definitions if s.names.changes & self._core}, definitions
         )
+        self._unneeded = tools - reachable(entry_points | needed, definitions)
+        self._drivers = _users_of(entry_points, definitions) & self._unneeded
         self._showy = {s.name for s in definitions} - self._core
         self._quiet = not any(map(talks, block))
 
@@ -109,6 +108,7 @@ class _Pruner:
             if s in own
             or (s not in demos and _sets(s) & (wanted | lacking))
             or (s.names.binds & (lacking - defined) and not s.is_main_guard)
+            or (s.names.changes_now & (lacking - defined) and not talks(s))
         ]
 
     def _acts(self, statement: Statement) -> bool:
@@ -119,7 +119,7 @@ class _Pruner:
         if isinstance(statement.node, ast.Assign | ast.AnnAssign):
             settings = names.changes_now and names.calls_now  # `getcontext().prec = 50`
             return bool(settings or names.calls_now & self._stateful)
-        return not names.changes_now or bool(names.uses & self._core)
+        return not _sets(statement) or bool(names.uses & (self._core - BUILTINS))
 
     def _demos(self) -> set[Statement]:
         demos: set[Statement] = set()
@@ -147,13 +147,13 @@ class _Pruner:
         if statement.is_main_guard:
             return not (isinstance(statement.node, ast.If) and statement.node.orelse)
         if not statement.node:
-            return not (_sets(statement) & self._core or names.returns)
+            imports = statement.code.startswith(("import", "from"))
+            return not (_sets(statement) & self._core or names.returns or imports)
         if isinstance(statement.node, ast.Expr) and not (names.calls_now or names.changes_now):
             return not isinstance(statement.node.value, ast.Constant) or statement.line > 2
-        runs_answer = names.calls_now & self._entry_points or self._hands_over(statement)
         if headed:
             return not (statement.code.startswith("sys.set") or _rebinds(statement, self._core))
-        if runs_answer:
+        if self._runs_answer(statement):
             return not self._prepares(statement)
         if names.uses_now & self._showy:
             return not names.calls_now & self._stateful
@@ -162,10 +162,14 @@ class _Pruner:
         plain = isinstance(statement.node, ast.Expr | ast.Assert)
         return talks(statement) and (asks or plain or not sets_up)
 
-    def _hands_over(self, statement: Statement) -> bool:
-        """Such as `list(map(f, cases))`, which runs the answer without calling it by name."""
+    def _runs_answer(self, statement: Statement) -> bool:
+        """Calls the answer: by name, through a driver, or by handing it to one."""
         names = statement.names
-        return bool(names.uses_now & self._entry_points and names.calls_now & {"map", "filter"})
+        if names.calls_now & (self._entry_points | self._drivers):
+            return True
+        takers = names.calls_now & ({"map", "filter"} | (self._unneeded - self._stateful))
+        wraps = names.binds & self._entry_points
+        return bool(names.uses_now & self._entry_points and takers and not wraps)
 
     def _prepares(self, statement: Statement) -> bool:
         """Whether a call of the answer is set-up: it fills a table or registers something."""
@@ -178,6 +182,11 @@ class _Pruner:
         fills = _sets(statement) & self._core
         registers = names.calls_now & self._stateful and not names.binds and self._quiet
         return bool(fills or registers)
+
+
+def _users_of(names: set[str], definitions: list[Statement]) -> set[str]:
+    """The names, and the definitions that use them directly or through others."""
+    return reachable(names, definitions, lambda s: s.names.uses, lambda s: s.names.binds)
 
 
 def _sets(statement: Statement) -> set[str]:

@@ -28,10 +28,12 @@ _CODE_LINE = (
 )
 _CLAUSE = r"(?:else|finally) *:|(?:elif|except)\b.*:|[)\]}]"
 _ELISION = (
-    r"(?im)^[ \t]*+(?:\.\.\.[ \t]*+(?:#.*)?$|#[ (]*+(?:\.\.\.[ )]*+$|(?:\.\.\.[ (]*+)?"
-    r"(?:(?:the )?rest of (?:the |your )?(?:code|function|class|file|module|method|impl)"
-    r"|(?:all )?(?:other|existing|remaining) (?:code|methods|functions))"
-    r"|.{0,40}\b(?:unchanged|omitted|as before)[ .)]*+$(?<=[.)])))"
+    r"(?im)^[ \t]*+(?:\.\.\.[ \t]*+(?:#.*)?|#[ (.]*+(?:"
+    r"(?<=\.\.\.)"
+    r"|(?:(?:the )?rest of (?:the |your )?|(?:all )?(?:other|existing|remaining) )"
+    r"(?:code|class|file|module|methods?|functions?|implementation)"
+    r"(?: .{0,30}\b(?:unchanged|same|here|omitted|as before|as above|as is))?"
+    r")[ .)]*+)$"
 )
 
 
@@ -95,7 +97,8 @@ class Statement:
     @cached_property
     def is_elided(self) -> bool:
         """Says, with dots or a comment, that some of the code is left out."""
-        return bool(re.search(_ELISION, re.sub(r'(?s)""".*?"""', "", self.code)))
+        bare = re.sub(_STRING_OR_COMMENT, lambda m: m[0] if m[0][0] == "#" else "''", self.code)
+        return bool(re.search(_ELISION, bare))
 
     @property
     def is_placeholder(self) -> bool:
@@ -203,7 +206,8 @@ def _is_broken_code(statement: Statement) -> bool:
     first = statement.code.partition("\n")[0].rstrip()
     compound = re.match(r"(?:for|while|if|try|with)\b.*:$", first)
     table = re.match(_ASSIGNMENT, first) and re.search(r"[(\[{]", first)
-    return bool(statement.name or compound or table)
+    imports = re.match(r"from [\w.]+ impor|import [\w.]+,", first)
+    return bool(statement.name or compound or table or imports)
 
 
 def _statement_end(text: str, lines: list[str], start: int, offset: int) -> int:
