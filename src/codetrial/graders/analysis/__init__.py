@@ -1,0 +1,1 @@
+"""Static analysis of Python source: security, quality and a team's policy."""

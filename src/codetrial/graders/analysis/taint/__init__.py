@@ -1,0 +1,1 @@
+"""Follows untrusted data through one file, by interpreting it over abstract values."""
