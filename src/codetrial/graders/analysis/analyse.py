@@ -115,7 +115,7 @@ def _in_worker(
         policy=options.policy,
         honour_comments=isinstance(options.mode, Project),
     )
-    seconds = processes.allowance(options.cpu_seconds, list(job.texts.values()))
+    seconds = processes.allowance(options.cpu_seconds, list(job.texts.values()), 20_000)
     with tempfile.TemporaryDirectory(prefix="codetrial-analysis-") as scratch:
         request = msgspec.msgpack.encode(job)
         done = processes.run(worker.__name__, [], Path(scratch), seconds, stdin=request)

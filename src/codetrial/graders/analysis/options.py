@@ -42,5 +42,5 @@ class AnalysisOptions(Record):
     groups: tuple[Group, ...] = ("security", "quality", "policy")
     policy: Policy = Policy()
     mode: Benchmark | Project = Benchmark()
-    cpu_seconds: int = 30
-    """What one analyser may spend on one file, its start included."""
+    cpu_seconds: int = 15
+    """What one run of an analyser may spend, besides an allowance for the size of its files."""

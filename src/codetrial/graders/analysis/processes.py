@@ -15,8 +15,6 @@ from codetrial.core.errors import InputError
 _Result = TypeVar("_Result")
 _MEMORY_BYTES = 6 << 30
 _BATCH_FILES = 2000
-_BYTES_PER_SECOND = 50_000
-"""Far slower than any analyser on ordinary code."""
 _WALL_FACTOR = 10
 _SPLIT = 8
 _KEPT_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
@@ -66,8 +64,9 @@ def _package_folders() -> list[str]:
     return list(dict.fromkeys(folders))
 
 
-def allowance(cpu_seconds: int, texts: Sequence[str]) -> int:
-    return cpu_seconds + sum(map(len, texts)) // _BYTES_PER_SECOND
+def allowance(cpu_seconds: int, texts: Sequence[str], bytes_per_second: int = 100_000) -> int:
+    """The rate is several times slower than the analyser's on ordinary code."""
+    return cpu_seconds + sum(map(len, texts)) // bytes_per_second
 
 
 def run(

@@ -30,6 +30,12 @@ class Call:
         return [*self.positional, *self.named.values()]
 
     @property
+    def data(self) -> list[Value]:
+        """The arguments, after the receiver unless that is only a module."""
+        is_module = all(taint.label == (self.receiver.name,) for taint in self.receiver.taints)
+        return self.arguments if is_module else [self.receiver, *self.arguments]
+
+    @property
     def written_receiver(self) -> str:
         """The last word before the method. For an unknown object, it is the best hint of type."""
         node = self.node.func.value if isinstance(self.node.func, ast.Attribute) else None

@@ -33,6 +33,9 @@ class Context:
     stack: list[ast.AST] = field(default_factory=list)
     findings: dict[tuple[int, str], Finding] = field(default_factory=dict)
     judged: set[tuple[int, int]] = field(default_factory=set)
+    followed: set[ast.AST] = field(default_factory=set)
+    skipped: set[ast.AST] = field(default_factory=set)
+    """Functions with a call that was not followed, which must be judged on their own."""
     steps: int = 0
 
     def check(self, kind: Kind, value: Value | None, line: int, at_most: Severity = "high") -> None:

@@ -1,6 +1,7 @@
 """Calls and assignments: everything that changes the state or reaches a sink."""
 
 import ast
+import re
 from abc import abstractmethod
 from dataclasses import replace
 
@@ -8,15 +9,20 @@ from codetrial.graders.analysis.names import Function, dotted, last, words
 from codetrial.graders.analysis.taint import guards, library, sinks, sources, strings
 from codetrial.graders.analysis.taint.call import Call
 from codetrial.graders.analysis.taint.context import Context, Outcome
-from codetrial.graders.analysis.taint.expressions import Expressions, extended
+from codetrial.graders.analysis.taint.expressions import Expressions
+from codetrial.graders.analysis.taint.operators import extended
 from codetrial.graders.analysis.taint.values import CLEAN, Kind, State, Value, container, mix
 
 _MAX_DEPTH = 6
-_MAX_STEPS = 400_000
-"""Past this, calls are no longer followed, which keeps the time linear in the file's size."""
+_MAX_STEPS = 3000
+"""Expressions for one entry point. Past this, calls are no longer followed."""
 _ADDS_ONE = words("append add appendleft put insert")
 _ADDS_MANY = words("extend update setdefault")
-_NOT_HTML = "<not html>"
+_NOT_HTML = re.compile(
+    r"""(content-type['"](\] *=|,)|\.(mimetype|content_type) *=) *"""
+    r"""['"](application/|text/(plain|csv))""",
+    re.IGNORECASE,
+)
 
 
 class Effects(Expressions):
@@ -37,7 +43,7 @@ class Effects(Expressions):
             return self._followed(callee.definition, call, state)
         self.calls[node] = call
         for kind, value in sinks.hits(call):
-            if kind != Kind.HTML or _NOT_HTML not in state.variables:
+            if kind != Kind.HTML or not self._sets_other_content_type():
                 self.context.check(kind, value, node.lineno)
         self._mutate(call, state)
         for label, kinds in list(guards.of_returning(call)):
@@ -64,9 +70,18 @@ class Effects(Expressions):
                 named[keyword.arg or "**"] = value
         return Call(node, name, last(name), receiver, positional, named), callee
 
+    def _sets_other_content_type(self) -> bool:
+        """A response's type is often set after its body, so the whole function is searched."""
+        function = self.context.stack[-1] if self.context.stack else None
+        if not isinstance(function, Function):
+            return False
+        text = "\n".join(self.context.module.lines[function.lineno : function.end_lineno])
+        return bool(_NOT_HTML.search(text)) and "text/html" not in text
+
     def _may_follow(self, function: ast.AST) -> bool:
         context = self.context
         within_bounds = len(context.stack) < _MAX_DEPTH and context.steps < _MAX_STEPS
+        (context.followed if within_bounds else context.skipped).add(function)
         return within_bounds and function not in context.stack
 
     def _followed(self, function: Function | ast.Lambda, call: Call, state: State) -> Value:
@@ -98,10 +113,7 @@ class Effects(Expressions):
         if not isinstance(call.node.func, ast.Attribute) or not call.arguments:
             return
         target, owner = call.node.func.value, call.receiver
-        if call.method == "set_header" and (call.first.text or "").lower() == "content-type":
-            if "html" not in (call.arguments[-1].text or "html"):
-                state.variables[_NOT_HTML] = CLEAN
-        elif call.method in _ADDS_ONE and (owner.name == "list" or call.method == "append"):
+        if call.method in _ADDS_ONE and (owner.name == "list" or call.method == "append"):
             self._update(
                 target, extended(owner, container("list", [(0, call.arguments[-1])])), state
             )

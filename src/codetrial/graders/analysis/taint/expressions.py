@@ -8,6 +8,7 @@ from codetrial.graders.analysis.names import dotted
 from codetrial.graders.analysis.taint import guards, library, sources, strings
 from codetrial.graders.analysis.taint.call import Call
 from codetrial.graders.analysis.taint.context import Context, Outcome
+from codetrial.graders.analysis.taint.operators import constant_value, operate
 from codetrial.graders.analysis.taint.values import (
     CLEAN,
     Kind,
@@ -15,13 +16,18 @@ from codetrial.graders.analysis.taint.values import (
     State,
     Value,
     container,
-    join,
     join_all,
     merge,
     mix,
     source,
 )
 
+_STAR_EXPORTS = {
+    "os": ("system", "popen"),
+    "subprocess": ("run", "call", "check_call", "check_output", "Popen"),
+    "pickle": ("load", "loads"),
+    "flask": ("request",),
+}
 _Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
 
 
@@ -52,7 +58,7 @@ class Expressions(ABC):
             case ast.Name():
                 return self.variable(node.id, node.lineno, state)
             case ast.Constant():
-                return _constant(node.value)
+                return constant_value(node.value)
             case ast.Call():
                 return self.call(node, state)
             case ast.Attribute():
@@ -108,12 +114,7 @@ class Expressions(ABC):
         return _as_cleared(sources.named(full.removeprefix("builtins."), line), state)
 
     def _from_star(self, name: str) -> str:
-        known = {
-            "os": ("system", "popen"),
-            "subprocess": ("run", "call", "check_call", "check_output", "Popen"),
-            "pickle": ("load", "loads"),
-        }
-        modules = (m for m in self.context.module.starred if name in known.get(m, ()))
+        modules = (m for m in self.context.module.starred if name in _STAR_EXPORTS.get(m, ()))
         return next((f"{module}.{name}" for module in modules), name)
 
     def attribute(self, node: ast.Attribute, owner: Value, state: State) -> Value:
@@ -238,53 +239,10 @@ class Expressions(ABC):
         yield from guards.of_value(self.values.get(test, CLEAN), holds)
 
 
-def _constant(constant: object) -> Value:
-    if isinstance(constant, bytes):
-        constant = constant.decode("latin-1")
-    if isinstance(constant, str):
-        return Value(text=constant, name="str")
-    if isinstance(constant, int) and constant.bit_length() > 64:
-        return Value(name="<number>")
-    return CLEAN if constant is None else Value(name="<number>", constant=constant)
-
-
 def _as_cleared(value: Value, state: State) -> Value:
     """Applies the guards passed so far to a value that is read afresh."""
-    for label, kinds in state.cleared.items():
-        value = value.made_safe(kinds, label)
+    for taint in value.taints if state.cleared else ():
+        for size in range(1, len(taint.label) + 1):
+            if kinds := state.cleared.get(taint.label[:size]):
+                value = value.made_safe(kinds, taint.label[:size])
     return value
-
-
-def operate(operator: ast.operator, left: Value, right: Value) -> Value:
-    if isinstance(operator, ast.Add):
-        if left.name in ("list", "tuple") or right.name in ("list", "tuple"):
-            return extended(left, right)
-        if left.name == "<number>" and left.constant is not None:
-            return Value(name="<number>")
-        if right.name == "<number>" and right.constant is not None:
-            return Value(name="<number>")
-        return strings.concatenate([left, right])
-    if isinstance(operator, ast.Mod) and left.name != "<number>":
-        return strings.percent(left, right)
-    if isinstance(operator, ast.Div) and "<number>" not in (left.name, right.name):
-        return library.joined_path([left, right], sources.PATH)
-    if isinstance(operator, ast.Mult):
-        # Repetition keeps the sequence's data and none of the count's.
-        sequences = [v for v in (left, right) if v.name in ("str", "list", "tuple")]
-        return mix(sequences or [left, right], sequences[0].name if sequences else "")
-    return mix([left, right]) if isinstance(operator, ast.BitOr) else Value(name="<number>")
-
-
-def extended(sequence: Value, more: Value) -> Value:
-    """The elements whose places are known keep them."""
-    head = [(key, value) for key, value in sequence.items or () if key is not None]
-    loose = [value for key, value in sequence.items or () if key is None]
-    if sequence.items is None:
-        return mix([sequence, more], "list")
-    if not loose and more.items is not None and all(key is not None for key, _ in more.items):
-        return container("list", enumerate(value for _, value in (*head, *more.items)))
-    added = mix([more]) if more.items is None else join_all(value for _, value in more.items)
-    return container(
-        "list",
-        [*head, (None, join(loose[0], added) if len(loose) == 1 else join_all([*loose, added]))],
-    )

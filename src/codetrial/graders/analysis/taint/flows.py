@@ -40,16 +40,24 @@ def _analyse_file(context: Context) -> None:
     top = _Frame(context)
     for statement in module.tree.body:
         context.module_variables = state.variables
+        context.steps = 0
         state = top.block([statement], state) or state
     context.module_variables = state.variables
     context.outcomes.clear()
     called = Counter(last(dotted(call.func)) for call in module.all(ast.Call))
-    for function in sorted(module.functions, key=lambda node: node.lineno):
+    functions = sorted(module.functions, key=lambda node: node.lineno)
+    for function in functions:
         _analyse_entry(function, context, bool(called[function.name]))
+    for function in functions:
+        if called[function.name] and (
+            function in context.skipped or function not in context.followed
+        ):
+            _analyse_entry(function, context, is_called=False)
 
 
 def _analyse_entry(function: Function, context: Context, is_called: bool) -> None:
     module = context.module
+    context.steps = 0
     role = sources.role_of(function, module)
     scope = module.scope(function)
     private = function.name.startswith("_") and not function.name.endswith("__")
@@ -65,12 +73,24 @@ def _analyse_entry(function: Function, context: Context, is_called: bool) -> Non
             value = sources.parameter(item, default, function, role, module)
             if internal and value.name != sources.REQUEST:
                 value = unknown(item.arg).made_safe(Kind.ALL)
+            elif is_called and not role.is_view and _forwards_statement(function, item.arg):
+                value = value.made_safe(Kind.SQL)
         state.variables[item.arg] = value
     frame = _Frame(context)
     frame.run(function, state)
     context.closures[function] = (merge(end.state for end in frame.exits) or state).variables
     for end in frame.exits:
         _check_result(end, role, is_called, context)
+
+
+def _forwards_statement(function: Function, name: str) -> bool:
+    """A database wrapper takes a whole statement by design; its callers are judged instead."""
+    uses = [node for node in ast.walk(function) if isinstance(node, ast.Name) and node.id == name]
+    calls = (node for node in ast.walk(function) if isinstance(node, ast.Call))
+    return len(uses) == 1 and any(
+        call.args[:1] == uses and getattr(call.func, "attr", "").startswith("execute")
+        for call in calls
+    )
 
 
 def _check_result(end: Exit, role: sources.Role, is_called: bool, context: Context) -> None:

@@ -8,11 +8,12 @@ from typing import TypeAlias
 from codetrial.graders.analysis.names import dotted, last, words
 from codetrial.graders.analysis.taint import patterns
 from codetrial.graders.analysis.taint.call import Call
-from codetrial.graders.analysis.taint.values import CLEAN, Kind, Label, Origin, Value, mix
+from codetrial.graders.analysis.taint.values import CLEAN, Kind, Label, Origin, Taint, Value, mix
 
 Facts: TypeAlias = Iterator[tuple[Label, Kind]]
 _ADDRESS = Kind.URL | Kind.REDIRECT
 _CHARACTER_TESTS = words("isdigit isdecimal isnumeric isalnum isalpha isidentifier")
+_HOST_FIELDS = (".hostname", ".netloc", ".host")
 _NUMBERS = words("int float bool Decimal UUID")
 _APPROVES = re.compile(
     r"(^|_)(is_?)?(safe|valid|allowed|trusted|permitted|whitelisted|allowlisted)(_|$)|^_?validate"
@@ -30,8 +31,9 @@ def _about_host(value: Value, kinds: Kind = _ADDRESS) -> Facts:
     """A check of an address's host vouches for the whole address."""
     for taint in value.taints:
         for index, step in enumerate(taint.label):
-            if step in (".hostname", ".netloc", ".host") and "(" in taint.label[index - 1]:
-                yield taint.label[: index - 1], kinds
+            if step in _HOST_FIELDS and index > 1 and "(" in taint.label[index - 1]:
+                joined = index > 2 and taint.label[index - 2].startswith("urljoin(")
+                yield taint.label[: index - 1 - joined], kinds
 
 
 def _inside_folder(value: Value) -> Facts:
@@ -62,6 +64,8 @@ def of_comparison(node: ast.Compare, values: Mapping[ast.AST, Value], holds: boo
         holds = not holds
     if isinstance(operator, ast.In | ast.NotIn):
         yield from _membership(left, right) if holds else _absence(left, right)
+    elif isinstance(operator, ast.LtE) and holds and left.name == "list" and not right.taints:
+        yield from whole(_about(left, Kind.ALL))  # A subset of an allow-list.
     elif isinstance(operator, ast.Eq | ast.NotEq | ast.Is | ast.IsNot):
         if isinstance(other, ast.Constant) and not other.value:
             yield from of_value(left, not holds)
@@ -81,10 +85,16 @@ def of_equality(value: Value, other: Value) -> Facts:
 def _membership(member: Value, collection: Value) -> Facts:
     if any(taint.label[-1] == ".parents" for taint in collection.taints):
         yield from _inside_folder(collection)
-    elif all(t.origin < Origin.INPUT or t.safe & Kind.ALL == Kind.ALL for t in collection.taints):
+    elif all(_is_trusted(taint, member) for taint in collection.taints):
         characters = collection.exact_text
         yield from _about(member, patterns.safe_with(characters) if characters else Kind.ALL)
         yield from _about_host(member)
+
+
+def _is_trusted(taint: Taint, member: Value) -> bool:
+    """An allow-list may be a parameter, but not the one that is being checked."""
+    related = any(other.label[:2] == taint.label[:2] for other in member.taints)
+    return (taint.origin < Origin.INPUT and not related) or taint.safe & Kind.ALL == Kind.ALL
 
 
 def _absence(needle: Value, text: Value) -> Facts:
@@ -156,4 +166,4 @@ def of_returning(call: Call) -> Facts:
 
 def whole(facts: Facts) -> Facts:
     """What holds for every element holds for the collection."""
-    return ((label[:-1], kinds) for label, kinds in facts if label[-1] == "*")
+    return ((label[:-1], kinds) for label, kinds in facts if label[-1:] == ("*",))

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from codetrial.graders.analysis.names import words
-from codetrial.graders.analysis.taint import patterns, sources, strings
+from codetrial.graders.analysis.taint import sanitisers, sources, strings
 from codetrial.graders.analysis.taint.call import Call
 from codetrial.graders.analysis.taint.sources import PATH
 from codetrial.graders.analysis.taint.values import (
@@ -20,45 +20,13 @@ from codetrial.graders.analysis.taint.values import (
     unknown,
 )
 
-_ENCODED = Kind.ALL & ~(Kind.PATH | Kind.PROGRAM | Kind.DESERIALISE)
-_BY_FULL_NAME = {
-    **dict.fromkeys(words("shlex.quote shlex.join pipes.quote"), Kind.SHELL),
-    **dict.fromkeys(words("re.escape regex.escape"), Kind.REGEX),
-    **dict.fromkeys(words("bleach.clean nh3.clean"), Kind.HTML),
-    **dict.fromkeys(words("repr ascii json.dumps"), Kind.LOG | Kind.HEADER),
-    **dict.fromkeys(words("urllib.parse.quote urllib.quote"), _ENCODED & ~Kind.REDIRECT),
-}
-_BY_LAST_NAME = {
-    **dict.fromkeys(
-        words(
-            "int float bool len abs round ord hash hex id sum range UUID Decimal Fraction "
-            "ip_address ip_network IPv4Address IPv6Address strptime fromisoformat hexdigest "
-            "isoformat slugify isinstance count index Identifier Literal Placeholder "
-            "quote_ident quote_name urlsafe_b64encode b64encode hexlify"
-        ),
-        Kind.ALL,
-    ),
-    **dict.fromkeys(
-        words("escape html_escape xhtml_escape conditional_escape escapejs quoteattr strip_tags"),
-        Kind.HTML,
-    ),
-    **dict.fromkeys(words("quote_plus urlencode url_escape"), _ENCODED | Kind.PATH),
-    **dict.fromkeys(words("basename safe_join"), Kind.PATH),
-    **dict.fromkeys(words("secure_filename get_valid_filename"), Kind.ALL & ~Kind.PROGRAM),
-    **dict.fromkeys(words("escape_filter_chars escape_rdn escape_dn_chars"), Kind.LDAP),
-    **dict.fromkeys(words("escape_string real_escape_string"), Kind.SQL),
-}
 _CLEANING_NAME = re.compile(
     r"(^|_)(saniti[sz]ed?|escaped?|validated?|clean|quote|secure|safe)(_|$)"
 )
-_BUILDS_SAFELY = words(
-    "render_template render_template_string render render_to_string jsonify url_for reverse "
-    "reverse_lazy reverse_url TemplateResponse JsonResponse JSONResponse json_response redirect "
-    "send_file send_from_directory format_html Markup mark_safe"
-)
 _KEEPS_THE_WHOLE = words(
     "str bytes bytearray strip lstrip rstrip lower upper casefold title capitalize encode decode "
-    "compile getvalue copy deepcopy dedent expanduser expandvars fspath as_posix with_suffix geturl keys "
+    "compile getvalue "
+    "copy deepcopy dedent expanduser expandvars fspath as_posix with_suffix geturl keys "
     "list tuple set frozenset sorted reversed iter cast ljust rjust zfill center StringIO BytesIO"
 )
 _NORMALISES = words("realpath abspath normpath resolve")
@@ -72,62 +40,18 @@ _LOOKS_UP = re.compile(
     r"(get|find|fetch|filter|query|load|lookup|select|search|execute|read|open|create|connect)"
     r"(_.*|one|all|many)?$|(urlopen|post|request|run|check_output|Popen|popen|listdir|exclude|where)$"
 )
-_MATCHES = re.compile(r"re\.(compile\(\)\.)?(sub|match|fullmatch|search)")
+
 _HARMLESS_MODULES = ("datetime.", "time.", "uuid.", "math.", "random.", "secrets.", "tempfile.")
+_BINDS_PARAMETERS = words("values bindparams params limit offset insert update delete having")
 _PATH_TYPES = words("Path PurePath PosixPath PurePosixPath")
 _LISTS = words("list sorted reversed set frozenset")
 
 
 def result(call: Call, state: State) -> Value:
-    for model in (sources.called, _regular_expression, _sanitised, _text, _path):
+    for model in (sources.called, sanitisers.by_pattern, sanitisers.by_name, _text, _path):
         if (value := model(call)) is not None:
             return value
     return _collection(call, state) or _same_data(call, state) or _anything_else(call, state)
-
-
-def data_of(call: Call) -> list[Value]:
-    """The arguments, with the receiver unless that is only a module."""
-    receiver = call.receiver
-    is_module = all(taint.label == (receiver.name,) for taint in receiver.taints)
-    return call.arguments if is_module else [receiver, *call.arguments]
-
-
-def _sanitised(call: Call) -> Value | None:
-    if call.method in _BUILDS_SAFELY or call.method.endswith("Response"):
-        return Value(name="<response>")
-    kinds = _BY_FULL_NAME.get(call.name) or _BY_LAST_NAME.get(call.method)
-    if call.method == "get" and (converter := call.named.get("type")):
-        kinds = _BY_LAST_NAME.get(converter.name)
-    elif call.method == "map" and call.positional:
-        kinds = _BY_FULL_NAME.get(call.first.name) or _BY_LAST_NAME.get(call.first.name)
-    elif call.method == "quote" and (safe := call.get(1, "safe")) and safe.text == "":
-        kinds = _ENCODED | Kind.PATH
-    elif call.method == "escape" and re.search("conn|db", call.written_receiver):
-        kinds = Kind.SQL
-    if kinds is None:
-        return None
-    return mix(data_of(call), "<number>" if kinds == Kind.ALL else "").made_safe(kinds)
-
-
-def _regular_expression(call: Call) -> Value | None:
-    if call.name == "re.compile":
-        return Value(name="re.compile()", text=call.first.text)
-    if not _MATCHES.fullmatch(call.name):
-        return None
-    arguments = call.positional if call.name.count(".") == 1 else [call.receiver, *call.positional]
-    if len(arguments) < (3 if call.method == "sub" else 2):
-        return None
-    pattern = arguments[0].exact_text
-    if call.method == "sub":
-        kinds = Kind.NONE if pattern is None else patterns.safe_without(pattern)
-        return mix([arguments[1], arguments[2].made_safe(kinds)], "str")
-    # A pattern that is defined elsewhere is trusted when it has to match from the start.
-    unseen = Kind.NONE if call.method == "search" or pattern is not None else Kind.ALL
-    subject = patterns.safe_when_matching(pattern, call.method) if pattern else unseen
-    groups = patterns.safe_when_matching(pattern, "fullmatch") if pattern else unseen
-    absent = patterns.safe_without(pattern) if pattern and call.method == "search" else Kind.NONE
-    matched = mix([arguments[1]], "<match>").made_safe(groups)
-    return replace(matched, constant=(subject, absent))
 
 
 def _text(call: Call) -> Value | None:
@@ -147,7 +71,7 @@ def _text(call: Call) -> Value | None:
         return _replaced(receiver, call.positional[0], call.positional[1])
     if call.method in _DECODES:
         # Decoding can bring back whatever an earlier step removed.
-        return Value(frozenset(t._replace(safe=Kind.NONE) for t in mix(data_of(call)).taints))
+        return Value(frozenset(t._replace(safe=Kind.NONE) for t in mix(call.data).taints))
     return None
 
 
@@ -160,7 +84,7 @@ def _replaced(text: Value, old: Value, new: Value) -> Value:
 
 
 def _path(call: Call) -> Value | None:
-    parts = data_of(call)
+    parts = call.data
     is_path = call.method in _PATH_TYPES or call.receiver.name == PATH
     if call.method in _PATH_TYPES or call.method == "joinpath" or call.name.endswith("path.join"):
         return joined_path(parts, PATH if is_path or call.method == "joinpath" else "str")
@@ -208,7 +132,7 @@ def _words(call: Call) -> Value | None:
     if not text or text.startswith(HOLE):
         return None
     program = Value(text=text.partition(" ")[0])
-    return container("list", [(0, program), (None, mix(data_of(call)))])
+    return container("list", [(0, program), (None, mix(call.data))])
 
 
 def _is_service(call: Call) -> bool:
@@ -231,7 +155,7 @@ def _same_data(call: Call, state: State) -> Value | None:
         return mix([call.get(0, "url") or CLEAN])
     if call.method not in _KEEPS_THE_WHOLE:
         return None
-    whole = (data_of(call) or [CLEAN])[-1 if call.method == "cast" else 0]
+    whole = (call.data or [CLEAN])[-1 if call.method == "cast" else 0]
     if call.method == "keys" or (call.method in _LISTS and whole.name not in ("list", "tuple")):
         return container("list", [(None, state.element(whole))])
     if call.method == "str":
@@ -240,7 +164,7 @@ def _same_data(call: Call, state: State) -> Value | None:
 
 
 def _anything_else(call: Call, state: State) -> Value:
-    data = data_of(call)
+    data = call.data
     name = f"{call.name}()" if call.name[:1] not in (".", "<") and len(call.name) < 100 else ""
     step = f"{call.method}({call.first.exact_text or ''})"[:60]
     if call.receiver.name == "<field>":
@@ -255,7 +179,8 @@ def _anything_else(call: Call, state: State) -> Value:
         return state.element(call.first) if call.method == "choice" else Value(name=name)
     own = call.receiver if len(data) > len(call.arguments) and not _is_service(call) else CLEAN
     # A look-up's result is chosen by its arguments; any other function's may contain them.
-    passed = CLEAN if _LOOKS_UP.match(call.method) else mix(call.arguments)
+    binds = _LOOKS_UP.match(call.method) or call.method in _BINDS_PARAMETERS
+    passed = CLEAN if binds else mix(call.arguments)
     maybe = frozenset(t._replace(indirect=True) for t in passed.taints if t.origin > Origin.TYPED)
     derived = state.part(mix([own, Value(maybe)]), step)
     return mix([derived, CLEAN if own.taints else _fresh(call)], name)

@@ -23,7 +23,7 @@ _TABLE: list[tuple[Kind, int, str, str]] = [
         Kind.SHELL,
         0,
         "command cmd",
-        _of("os", "system popen popen2 popen3 popen4 execl execlp execv execve execvp startfile")
+        _of("os", "system popen popen2 popen3 popen4 execl execlp execv execve execvp")
         + _of("subprocess", "getoutput getstatusoutput")
         + _of("commands", "getoutput getstatusoutput")
         + _of("asyncio", "create_subprocess_shell subprocess.create_subprocess_shell")
@@ -202,7 +202,7 @@ def _page(call: Call) -> Hits:
     if declared is None and (headers := call.named.get("headers")):
         declared = headers.item("Content-Type")
     is_html = None if declared is None else "html" in (declared.text or "")
-    if call.method in _REDIRECTS and call.written_receiver not in ("sys", "contextlib"):
+    if call.method in _REDIRECTS:
         yield Kind.REDIRECT, call.get(0, "location", "url", "to", "redirect_to")
     elif call.method == "Response":
         # Flask and Werkzeug send HTML by default; the others send plain text or JSON.

@@ -6,7 +6,15 @@ from dataclasses import dataclass
 
 from codetrial.graders.analysis.names import Function, Module, dotted, last, literal, words
 from codetrial.graders.analysis.taint.call import Call
-from codetrial.graders.analysis.taint.values import CLEAN, Origin, Taint, Value, source, unknown
+from codetrial.graders.analysis.taint.values import (
+    CLEAN,
+    Kind,
+    Origin,
+    Taint,
+    Value,
+    source,
+    unknown,
+)
 
 REQUEST = "<request>"
 HANDLER = "<handler>"
@@ -28,7 +36,7 @@ _SERVER_FIELDS = words(
 # An HTTP client's own outgoing request has these as well.
 _SHARED_FIELDS = words(
     "data json body headers params url uri path base_url text read stream content media environ "
-    "host receive_text receive_json receive_bytes"
+    "host host_url receive_text receive_json receive_bytes"
 )
 _HANDLER_FIELDS = words(
     "get_argument get_arguments get_query_argument get_query_arguments get_body_argument "
@@ -80,7 +88,9 @@ def field(owner: Value, attribute: str, line: int) -> Value | None:
         label = f"self.{attribute}"
     else:
         return None
-    return Value(frozenset([Taint(origin, (label,), line)]), name="<field>")
+    # The request's own address leads back to this site.
+    safe = Kind.REDIRECT if attribute in ("url", "base_url", "host_url") else Kind.NONE
+    return Value(frozenset([Taint(origin, (label,), line, safe)]), name="<field>")
 
 
 def called(call: Call) -> Value | None:

@@ -8,7 +8,7 @@ from codetrial.graders.analysis.names import Function, bindings, dotted, last, w
 from codetrial.graders.analysis.taint import guards, sources
 from codetrial.graders.analysis.taint.context import Context, Outcome
 from codetrial.graders.analysis.taint.effects import Effects
-from codetrial.graders.analysis.taint.expressions import operate
+from codetrial.graders.analysis.taint.operators import operate
 from codetrial.graders.analysis.taint.values import CLEAN, State, Value, container, merge
 
 _NEVER_RETURNS = words("abort exit _exit quit")

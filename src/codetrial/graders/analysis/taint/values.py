@@ -10,7 +10,8 @@ HOLE = "\0"
 """Stands for the unknown parts of a string."""
 _MAX_TEXT = 2000
 _MAX_LABEL = 8
-_MAX_TAINTS = 48
+_MAX_TAINTS = 12
+_MAX_ITEMS = 32
 _MAX_NESTING = 4
 
 
@@ -94,11 +95,12 @@ class Value:
         return kinds
 
     def made_safe(self, kinds: Kind, label: Label = ()) -> "Value":
-        if not any(taint.label[: len(label)] == label for taint in self.taints):
+        size = len(label)
+        changed = [t for t in self.taints if t.label[:size] == label and kinds not in t.safe]
+        if not changed:
             return self
-        taints = frozenset(
-            taint._replace(safe=taint.safe | kinds) if taint.label[: len(label)] == label else taint
-            for taint in self.taints
+        taints = self.taints.difference(changed).union(
+            t._replace(safe=t.safe | kinds) for t in changed
         )
         items = self.items and tuple((k, v.made_safe(kinds, label)) for k, v in self.items)
         return replace(self, taints=taints, items=items)
@@ -119,17 +121,23 @@ def mix(values: Iterable[Value], name: str = "", text: str | None = None) -> Val
     """Holds the data of all the values, and keeps nothing of their shape."""
     taints = frozenset[Taint]().union(*(value.taints for value in values))
     if len(taints) > _MAX_TAINTS:
-        # The most dangerous are kept, so that the bound costs detail and not findings.
-        ranked = sorted(taints, key=lambda taint: (taint.safe & Kind.ALL, -taint.origin, taint))
-        taints = frozenset(ranked[:_MAX_TAINTS])
+        taints = _summarised(taints)
     return Value(taints, text=text and text[:_MAX_TEXT], name=name)
+
+
+def _summarised(taints: frozenset[Taint]) -> frozenset[Taint]:
+    """Keeps one of each sort, the most dangerous first: the bound costs detail, not findings."""
+    sorts = {(t.origin, t.safe, t.indirect, t.spliced): t for t in sorted(taints)}
+    ranked = sorted(sorts.values(), key=lambda taint: (taint.safe, -taint.origin))
+    # A new label, so that a check of one of the merged parts does not clear the others.
+    return frozenset(t._replace(label=(t.label[0], "…")) for t in ranked[: _MAX_TAINTS // 2])
 
 
 def container(name: str, items: Iterable[tuple[object, Value]]) -> Value:
     content = tuple(items)
     whole = mix((value for _, value in content), name)
     nesting = 1 + max((value.nesting for _, value in content), default=0)
-    if nesting > _MAX_NESTING or len(content) > _MAX_TAINTS:
+    if nesting > _MAX_NESTING or len(content) > _MAX_ITEMS:
         return whole
     return replace(whole, items=content, nesting=nesting)
 
@@ -187,18 +195,21 @@ class State:
         return State(dict(self.variables), dict(self.cleared))
 
     def clear(self, label: Label, kinds: Kind) -> None:
+        if not label:
+            return  # It would match every value.
         known = self.cleared.get(label, Kind.NONE)
         self.cleared[label] = known | kinds
         for name, value in self.variables.items():
-            self.variables[name] = value.made_safe(kinds, label)
+            if value.taints:
+                self.variables[name] = value.made_safe(kinds, label)
 
     def part(self, value: Value, step: str, name: str = "") -> Value:
         """A field, element or piece of the value. A check of the piece leaves the rest unsafe."""
         taints = []
         for taint in value.taints:
             label = (*taint.label, step)[:_MAX_LABEL]
-            safe = taint.safe | self.cleared.get(label, Kind.NONE)
-            taints.append(taint._replace(label=label, safe=safe))
+            safe = taint.safe | self.cleared[label] if label in self.cleared else taint.safe
+            taints.append(Taint(taint.origin, label, taint.line, safe, *taint[4:]))
         return Value(frozenset(taints), name=name)
 
     def element(self, value: Value) -> Value:
