@@ -4,6 +4,11 @@ from typing import Literal, TypeAlias
 
 from codetrial.core.records import Record, Tree
 
+BANNABLE_SYNTAX = (
+    "for", "while", "comprehension", "lambda", "recursion", "class", "try", "global", "yield",
+    "if", "import", "assert", "slice",
+)  # fmt: skip
+
 
 class _Check(Record, tag_field="kind"):
     name: str = "tests"
@@ -26,6 +31,7 @@ class Pytest(_Check, tag="pytest"):
     """Ordinary pytest files, which import the answer as a module."""
 
     files: Tree
+    """Any but a .py file is data, with one character for each byte."""
     tests: tuple[str, ...]
     """The files to run; the others are their data and helpers."""
     marker: str = ""
@@ -46,9 +52,8 @@ class Cases(_Check, tag="cases"):
     accept: str = ""
     """Source of `accept(arguments, actual, expected)`, which replaces the comparison."""
     tolerance: float = 0.0
-    call_seconds: float = 1.0
     reference_factor: float = 4.0
-    """A call gets `call_seconds`, or this many times the reference's time if that is more."""
+    """Each call gets the task's CPU limit, or this many times the reference's time if more."""
 
 
 class Constraint(_Check, tag="constraint"):

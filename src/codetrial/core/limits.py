@@ -13,7 +13,8 @@ class Limits(Record):
     disk_bytes: int = 256 * MEBIBYTE
     output_bytes: int = MEBIBYTE
     wall_seconds: float | None = None
-    """Time spent waiting for a free core does not count, so load cannot change a verdict."""
+    """For code that sleeps. Time on a core, or waiting for one, is not counted: load must not
+    change a verdict."""
 
     @property
     def backstop_seconds(self) -> float:

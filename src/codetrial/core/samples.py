@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
@@ -39,6 +39,13 @@ def read_samples(source: str | Path) -> Iterator[Sample]:
     if str(source) != "-" and os.path.isdir(path):
         return _read_folder(Path(path))
     return map(_sample, read_rows(source))
+
+
+def samples_from(rows: Iterable[Mapping[str, Any]]) -> Iterator[Sample]:
+    for number, fields in enumerate(rows, 1):
+        if not isinstance(fields, Mapping):
+            raise InputError(f"sample {number} is a {type(fields).__name__}, not a dict of fields.")
+        yield _sample(Row(where=f"sample {number}", fields=dict(fields)))
 
 
 def _sample(row: Row) -> Sample:

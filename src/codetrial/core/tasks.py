@@ -1,5 +1,9 @@
 """What a model is asked to do."""
 
+from collections.abc import Sequence
+
+import msgspec
+
 from codetrial.core.checks import Check
 from codetrial.core.limits import Limits
 from codetrial.core.records import Record, Tree
@@ -22,6 +26,15 @@ class Brief(Record):
     examples: tuple[Check, ...] = ()
 
 
+def merge_briefs(briefs: Sequence[Brief]) -> Brief:
+    return msgspec.structs.replace(
+        briefs[0],
+        prompt="\n\n".join(brief.prompt for brief in briefs),
+        examples=tuple(check for brief in briefs for check in brief.examples),
+        entry_points=tuple(dict.fromkeys(name for brief in briefs for name in brief.entry_points)),
+    )
+
+
 class Step(Record):
     brief: Brief
     checks: tuple[Check, ...] = ()
@@ -36,6 +49,8 @@ class Task(Record):
     family: str = ""
     difficulty: str = ""
     version: str = ""
+    contract: str = ""
+    """Assertions, in terms of the entry point's parameters, that a valid input meets."""
     wrong_answers: tuple[Tree, ...] = ()
     """Plausible answers that pass the examples, and that the hidden tests must fail."""
 
@@ -44,8 +59,18 @@ class Task(Record):
         return self.steps[0].brief
 
     @property
+    def merged(self) -> Brief:
+        """All the steps, asked at once."""
+        return merge_briefs([step.brief for step in self.steps])
+
+    @property
     def reference(self) -> Tree:
         return self.steps[-1].reference
+
+    @property
+    def unchanged(self) -> Tree:
+        """The answer that does nothing."""
+        return {self.brief.answer_file: self.brief.stub} | self.brief.files
 
 
 class Suite(Record):
@@ -53,6 +78,8 @@ class Suite(Record):
     tasks: tuple[Task, ...]
     version: str = ""
     description: str = ""
+    others: tuple[Task, ...] = ()
+    """Outside the chosen split, but there for whoever names them."""
 
 
 class SuiteOptions(Record):

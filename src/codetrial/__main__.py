@@ -1,0 +1,3 @@
+from codetrial.cli.main import main
+
+main()

@@ -1,0 +1,53 @@
+"""The `codetrial` command."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from codetrial.cli.parser import DROP_INS, build_parser
+from codetrial.core.errors import CodetrialError
+
+INTERRUPTED = 130
+
+
+def main() -> None:
+    # A scheduler's request to end is handled like Ctrl-C: what is done so far is kept.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        status = dispatch(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        status = 128 + signal.SIGPIPE
+    sys.stderr.flush()
+    # A thread may still be waiting on a provider, or be inside a local model's native code.
+    os._exit(status)
+
+
+def dispatch(arguments: Sequence[str]) -> int:
+    """Returns the exit status. A command's module is imported only when it is the one to run."""
+    try:
+        if arguments and arguments[0] in DROP_INS:
+            return _call(DROP_INS[arguments[0]], list(arguments[1:]))
+        parsed = build_parser().parse_args(arguments)
+        parsed.command_line = ("codetrial", *arguments)
+        return _call(parsed.handler, parsed)
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    except CodetrialError as error:
+        from codetrial.core.text import printable
+
+        print(f"codetrial: {printable(str(error))}", file=sys.stderr)
+        return error.exit_status
+    except KeyboardInterrupt:
+        print("codetrial: interrupted.", file=sys.stderr)
+        return INTERRUPTED
+
+
+def _call(handler: str, argument: object) -> int:
+    module, _, function = handler.partition(":")
+    status: int = getattr(import_module(f"codetrial.cli.{module}"), function)(argument)
+    return status

@@ -1,0 +1,178 @@
+"""The command line's grammar. It imports nothing heavy, so `--help` is instant.
+
+Every flag's default is None, which leaves the choice to codetrial.toml and then to Options.
+"""
+
+import argparse
+from collections.abc import Callable
+from typing import Any
+
+from codetrial._version import __version__
+
+DROP_INS = {"human-eval": "drop_in:human_eval", "evalplus": "drop_in:evalplus"}
+"""These parse their own arguments, as the tools that they replace do."""
+Parser = argparse.ArgumentParser
+
+
+def _list_of(kind: Callable[[str], Any], example: str) -> Callable[[str], list[Any]]:
+    def parse(text: str) -> list[Any]:
+        try:
+            if items := [kind(item.strip()) for item in text.split(",") if item.strip()]:
+                return items
+        except ValueError:
+            pass
+        raise argparse.ArgumentTypeError(f"{text!r} is not a list such as {example}")
+
+    return parse
+
+
+def _assignment(text: str) -> tuple[str, str]:
+    name, _, value = text.partition("=")
+    if not value:
+        raise argparse.ArgumentTypeError(f"{text!r} is not of the form NAME=FILE")
+    return name, value
+
+
+def build_parser() -> Parser:
+    parser = Parser(
+        prog="codetrial",
+        description="Tells you whether AI-written code can be relied on, by running it.",
+        epilog="Settings come from flags, then codetrial.toml, then defaults.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"codetrial {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    _add_run(_command(commands, "run", "running:run", "ask models and grade their answers"))
+    _add_score(_command(commands, "score", "running:score", "grade answers that are in a file"))
+    rescore = _command(commands, "rescore", "running:rescore", "grade a stored run again")
+    rescore.add_argument("run", metavar="RUN", help="an id, the start of one, or `last`")
+    rescore.add_argument("--suite", action="append", help="use this suite's tests as they are now")
+    _add_grading(rescore)
+    show = _command(
+        commands, "show", "showing:show", "list runs, or show a run or one of its tasks"
+    )
+    show.add_argument("run", metavar="RUN", nargs="?", help="an id, the start of one, or `last`")
+    show.add_argument("task", metavar="TASK", nargs="?")
+    _add_suite(commands.add_parser("suite", help="list, write, verify and export suites"))
+    for name in DROP_INS:
+        commands.add_parser(name, help=f"score with {name}'s own arguments and output")
+    _command(
+        commands, "doctor", "doctor:doctor", "what works on this machine, and how to fix the rest"
+    )
+    completion = commands.add_parser("completion", help="print a shell's completion script")
+    completion.add_argument("shell", choices=("bash", "zsh", "fish", "tcsh"))
+    completion.set_defaults(handler="completion:completion")
+    return parser
+
+
+def _command(commands: Any, name: str, handler: str, summary: str) -> Parser:
+    description = f"{summary[0].upper()}{summary[1:]}."
+    parser: Parser = commands.add_parser(
+        name, help=summary, description=description, allow_abbrev=False
+    )
+    parser.set_defaults(handler=handler)
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    return parser
+
+
+def _add_run(parser: Parser) -> None:
+    parser.add_argument(
+        "suite", metavar="SUITE", nargs="*", help="a name or a folder (default: reliability)"
+    )
+    parser.add_argument("--resume", metavar="RUN", help="finish a run that was stopped")
+    _add_task_choice(parser)
+    add = parser.add_argument_group("conditions (repeat a flag to compare its values)").add_argument
+    add("--model", action="append", metavar="M",
+        help="openai/NAME, anthropic/NAME, google/NAME, ollama/NAME, local/HUB_ID, "
+        "reference or noop")  # fmt: skip
+    add("--strategy", action="append", metavar="S",
+        help="direct (default), explicit, few-shot, self-audit or repair")  # fmt: skip
+    add("--turns", action="append", metavar="T", help="multi-turn (default) or single-turn")
+    add("--temperature", action="append", type=float, metavar="T")
+    add("--reasoning-effort", action="append", metavar="LEVEL")
+    add(
+        "--tools",
+        action="append",
+        metavar="TOOLS",
+        help="none (default), or python: it may run code",
+    )
+    add = parser.add_argument_group("asking").add_argument
+    add("-n", type=int, metavar="N", help="samples for each task (default: 1)")
+    add("--top-p", type=float, metavar="P")
+    add("--max-tokens", type=int, metavar="N", help="for each reply, reasoning included")
+    add("--system", metavar="TEXT", help="a system prompt")
+    add("--prompt", dest="prompts", action="append", type=_assignment, metavar="NAME=FILE",
+        help="replace one of a strategy's prompts")  # fmt: skip
+    add("--base-url", metavar="URL", help="an OpenAI-compatible server, or a provider's proxy")
+    add("--api", metavar="API", help="chat, responses, or completions for a base model")
+    add("--concurrency", type=int, metavar="N", help="requests at once (default: 8)")
+    add("--retries", type=int, metavar="N", help="for each request (default: 5)")
+    add("--budget", type=float, metavar="USD", help="stop before this much is spent")
+    add(
+        "--price", type=_list_of(float, "2.5,10"), metavar="IN,OUT", help="USD for a million tokens"
+    )
+    _add_grading(parser)
+
+
+def _add_score(parser: Parser) -> None:
+    parser.add_argument("samples", metavar="SAMPLES", help="JSON Lines, a folder of programs, or -")
+    parser.add_argument("--suite", action="append", metavar="SUITE", help="a name or a folder")
+    parser.add_argument("--extract", action="store_true", default=None,
+                        help="grade the code inside chat replies")  # fmt: skip
+    _add_grading(parser)
+
+
+def _add_suite(parser: Parser) -> None:
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    _command(commands, "list", "suites:list_suites", "list the suites")
+    new = _command(commands, "new", "suites:new", "write a suite of one task to start from")
+    new.add_argument("folder", metavar="DIR")
+    verify = _command(commands, "verify", "suites:verify", "check that a suite's tasks are sound")
+    verify.add_argument("--mutants", type=int, default=10, metavar="N",
+                        help="the most mutants of each reference to try (default: 10)")  # fmt: skip
+    export = _command(commands, "export", "suites:export", "print a suite's prompts and references")
+    for command in (verify, export):
+        command.add_argument("suite", metavar="SUITE", nargs=1, help="a name or a folder")
+        _add_task_choice(command)
+        _add_data(command.add_argument)
+    _add_sandbox(verify.add_argument)
+
+
+def _add_task_choice(parser: Parser) -> None:
+    parser.add_argument("--limit", type=int, metavar="K", help="only the first K tasks")
+    parser.add_argument("--tasks", action="extend", type=_list_of(str, "a,b"), metavar="ID,ID")
+
+
+def _add_data(add: Callable[..., object]) -> None:
+    add("--data", metavar="FILE", help="the suite's data file, in any version or subset")
+    add(
+        "--variant",
+        metavar="NAME",
+        help="a published version or split, such as v0.1.9 or sanitized",
+    )
+    add("--language", metavar="L")
+
+
+def _add_sandbox(add: Callable[..., object]) -> None:
+    add("--workers", type=int, metavar="N", help="sandboxes at once (default: one for each core)")
+    add("--timeout", type=float, metavar="SECONDS", help="CPU time (default: the suite's own)")
+    add("--memory", type=int, metavar="MB")
+    add("--sandbox", metavar="LEVEL", help="namespace, landlock or none (default: the best here)")
+
+
+def _add_grading(parser: Parser) -> None:
+    add = parser.add_argument_group("grading").add_argument
+    _add_data(add)
+    add(
+        "-k",
+        action="extend",
+        type=_list_of(int, "1,10"),
+        metavar="K,K",
+        help="for pass@k and pass^k",
+    )
+    add("--grade", action="append", metavar="G", help="robustness, security, quality or efficiency")
+    add("--seed", type=int, metavar="N", help="for sampling, and for graders that draw inputs")
+    _add_sandbox(add)
+    add("--no-cache", dest="cache", action="store_false", default=None,
+        help="ignore stored replies and verdicts")  # fmt: skip
+    add("--out", metavar="FILE", help="write one JSON line for each attempt")

@@ -1,0 +1,84 @@
+"""`run`, `score` and `rescore`."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+
+from codetrial.cli.console import Reporter, given_options, options_from, print_json
+from codetrial.core.errors import InputError, StopRun, StoreError
+from codetrial.core.options import parse_options
+from codetrial.core.results import Summary
+from codetrial.engine.planning import writable
+from codetrial.engine.session import Session
+from codetrial.store.store import Store
+
+INCOMPLETE = 3
+_MAY_CHANGE = {
+    "budget": "budget_usd",
+    "workers": "workers",
+    "concurrency": "concurrency",
+    "out": "out",
+}
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.resume is None:
+        options = options_from(arguments)
+        return _report(arguments, lambda session: session.run(options))
+    given = given_options(arguments)
+    if fixed := sorted(set(given) - set(_MAY_CHANGE)):
+        raise InputError(
+            f"a resumed run keeps its settings, so `{fixed[0]}` cannot be given. Only --budget, "
+            "--workers, --concurrency and --out can change."
+        )
+    checked = parse_options(given | {"out": writable(given.get("out"))})
+    changes = {_MAY_CHANGE[name]: getattr(checked, name) for name in given}
+    return _report(arguments, lambda session: session.resume(arguments.resume, changes))
+
+
+def score(arguments: Namespace) -> int:
+    options = options_from(arguments)
+    return _report(arguments, lambda session: session.score(arguments.samples, options))
+
+
+def rescore(arguments: Namespace) -> int:
+    # Which tasks to use is the stored run's to say, not codetrial.toml's.
+    from msgspec.structs import replace
+
+    options = replace(
+        options_from(arguments),
+        suite=tuple(arguments.suite or ()),
+        data=arguments.data,
+        variant=arguments.variant,
+    )
+    return _report(arguments, lambda session: session.rescore(arguments.run, options))
+
+
+def carry_out(store: Store, command: Sequence[str], work: Callable[[Session], Summary]) -> Summary:
+    reporter = Reporter()
+    try:
+        with reporter:
+            return work(Session(store=store, observer=reporter, command=command))
+    except (KeyboardInterrupt, StoreError, StopRun):
+        if reporter.run:
+            print(
+                f"What is done is kept. To finish: codetrial run --resume {reporter.run}",
+                file=sys.stderr,
+            )
+        raise
+
+
+def _report(arguments: Namespace, work: Callable[[Session], Summary]) -> int:
+    with Store() as store:
+        summary = carry_out(store, arguments.command_line, work)
+        if arguments.json:
+            print_json(summary)
+        else:
+            from codetrial.reports.summary import print_summary
+
+            print_summary(summary, store)
+        if not summary.complete:
+            from codetrial.reports.wording import why_incomplete
+
+            print(why_incomplete(summary, store), file=sys.stderr)
+    return 0 if summary.complete else INCOMPLETE

@@ -1,0 +1,83 @@
+"""`suite list`, `new`, `verify` and `export`."""
+
+import shlex
+from argparse import Namespace
+from pathlib import Path
+
+from codetrial.cli.console import Reporter, options_from, print_json
+from codetrial.core.tasks import Suite, Task
+from codetrial.core.text import printable
+from codetrial.engine import planning
+from codetrial.engine.verifying import verify as verify_tasks
+from codetrial.graders.base import Workshop
+from codetrial.graders.proof import open_sandbox
+from codetrial.reports.terminal import Terminal
+from codetrial.reports.verification import print_verification
+from codetrial.suites.registry import describe_suites, select_tasks
+from codetrial.suites.template import write_template
+
+
+def list_suites(arguments: Namespace) -> int:
+    suites = describe_suites()
+    if arguments.json:
+        print_json(
+            {"suites": [{"name": name, "description": text} for name, text in suites.items()]}
+        )
+    else:
+        Terminal().table(("suite", "holds"), suites.items())
+    return 0
+
+
+def new(arguments: Namespace) -> int:
+    files = write_template(Path(arguments.folder).expanduser())
+    if arguments.json:
+        print_json({"files": list(map(str, files))})
+    else:
+        print(*files, f"\nNext: codetrial suite verify {shlex.quote(arguments.folder)}", sep="\n")
+    return 0
+
+
+def verify(arguments: Namespace) -> int:
+    options = options_from(arguments)
+    suite, tasks = _chosen(arguments)
+    with open_sandbox(options.sandbox, options.workers) as pool, Reporter() as reporter:
+        workshop = Workshop(sandbox=pool, workers=pool.size, grading=planning.make_grading(options))
+        found = verify_tasks(suite.name, tasks, workshop, reporter.progress, arguments.mutants)
+    print_json(found) if arguments.json else print_verification(found)
+    return 1 if found.faults else 0
+
+
+def export(arguments: Namespace) -> int:
+    from codetrial.strategies.prompting import describe
+
+    suite, tasks = _chosen(arguments)
+    rows = [
+        {
+            "id": task.id,
+            "family": task.family,
+            "difficulty": task.difficulty,
+            "version": task.version,
+            "steps": len(task.steps),
+            "prompt": describe(task.merged),
+            "reference": task.reference.get(task.brief.answer_file, ""),
+        }
+        for task in tasks
+    ]
+    if arguments.json:
+        print_json(
+            {
+                "suite": suite.name,
+                "version": suite.version,
+                "description": suite.description,
+                "tasks": rows,
+            }
+        )
+    for row in () if arguments.json else rows:
+        print(printable(f"# {row['id']}\n\n{row['prompt']}\n\n## Reference\n\n{row['reference']}"))
+    return 0
+
+
+def _chosen(arguments: Namespace) -> tuple[Suite, list[Task]]:
+    options = options_from(arguments)
+    suites = planning.load_suites(options)
+    return suites[0], select_tasks(suites, options.tasks, options.limit)[0]

@@ -1,0 +1,1 @@
+"""Stands in for human-eval and EvalPlus."""

@@ -1,0 +1,117 @@
+"""Everything that a person can set: by flag, by keyword or in codetrial.toml, in that order."""
+
+import difflib
+import math
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from codetrial.core.errors import InputError
+from codetrial.core.records import Record
+from codetrial.core.text import read_toml
+
+FILE_NAME = "codetrial.toml"
+_OTHER_TABLES = ("policy", "check")
+_Count = Annotated[int, msgspec.Meta(ge=1, le=1_000_000)]
+_Amount = Annotated[float, msgspec.Meta(ge=0, le=1e9)]
+
+
+class Options(Record):
+    suite: tuple[str, ...] = ()
+    data: str | None = None
+    variant: str | None = None
+    language: str | None = None
+    tasks: tuple[str, ...] = ()
+    limit: _Count | None = None
+
+    model: tuple[str, ...] = ()
+    strategy: tuple[str, ...] = ("direct",)
+    turns: tuple[Literal["multi-turn", "single-turn"], ...] = ("multi-turn",)
+    temperature: tuple[_Amount, ...] = ()
+    reasoning_effort: tuple[str, ...] = ()
+    tools: tuple[Literal["none", "python"], ...] = ("none",)
+    n: _Count = 1
+    top_p: Annotated[float, msgspec.Meta(gt=0, le=1)] | None = None
+    seed: int | None = None
+    max_tokens: _Count | None = None
+    system: str | None = None
+    prompts: dict[str, str] = {}
+    base_url: str | None = None
+    api: Literal["chat", "responses", "completions"] | None = None
+    concurrency: Annotated[int, msgspec.Meta(ge=1, le=1024)] = 8
+    retries: Annotated[int, msgspec.Meta(ge=0, le=100)] = 5
+    budget: _Amount | None = None
+    price: tuple[_Amount, _Amount] | None = None
+    prices: dict[str, tuple[_Amount, _Amount]] = {}
+
+    extract: bool = False
+    k: tuple[_Count, ...] = ()
+    grade: tuple[str, ...] = ()
+    workers: Annotated[int, msgspec.Meta(ge=1, le=1024)] | None = None
+    timeout: Annotated[float, msgspec.Meta(gt=0, le=86_400)] | None = None
+    memory: Annotated[int, msgspec.Meta(ge=64, le=1 << 24)] | None = None
+    sandbox: str | None = None
+    cache: bool = True
+    out: str | None = None
+
+
+_LISTS = {
+    "suite", "tasks", "model", "strategy", "turns", "temperature", "reasoning_effort", "tools",
+    "k", "grade",
+}  # fmt: skip
+
+
+def find_config() -> Path | None:
+    here = Path.cwd()
+    return next((f for d in (here, *here.parents) if (f := d / FILE_NAME).is_file()), None)
+
+
+def load_options(given: Mapping[str, Any]) -> Options:
+    """A value of None in `given` counts as not given."""
+    settings: dict[str, Any] = {}
+    if path := find_config():
+        table = {name.replace("-", "_"): value for name, value in read_toml(path).items()}
+        settings = {name: value for name, value in table.items() if name not in _OTHER_TABLES}
+        parse_options(settings, f"{path}: ")
+        settings = _with_paths_from(path.parent, settings)
+    return parse_options(settings | {k: v for k, v in given.items() if v is not None})
+
+
+def parse_options(given: Mapping[str, Any], where: str = "") -> Options:
+    values = {}
+    for name, value in given.items():
+        if name not in Options.__struct_fields__:
+            near = difflib.get_close_matches(name, Options.__struct_fields__, 1)
+            fix = f"Did you mean `{near[0]}`?" if near else "See docs/commands.md."
+            raise InputError(f"{where}there is no setting `{name}`. {fix}")
+        values[name] = _normalised(name, value)
+        try:
+            msgspec.convert({name: values[name]}, Options)
+        except msgspec.ValidationError as error:
+            cause = str(error).partition(" - at ")[0].replace("`", "")
+            raise InputError(f"{where}`{name}` cannot be {value!r}. {cause}.") from None
+    return msgspec.convert(values, Options)
+
+
+def _normalised(name: str, value: Any) -> Any:
+    if isinstance(value, os.PathLike):
+        value = os.fspath(value)
+    if isinstance(value, float) and math.isnan(value):
+        return str(value)
+    if name not in _LISTS:
+        return value
+    items = value if isinstance(value, list | tuple | range) else [value]
+    as_text = (os.PathLike, int) if name == "tasks" else os.PathLike
+    return [str(item) if isinstance(item, as_text) else item for item in items]
+
+
+def _with_paths_from(folder: Path, settings: dict[str, Any]) -> dict[str, Any]:
+    """A path in the file is relative to the file, wherever the command is run."""
+    moved = {name: str(folder / settings[name]) for name in ("data", "out") if name in settings}
+    prompts = {name: str(folder / file) for name, file in settings.get("prompts", {}).items()}
+    suites = _normalised("suite", settings.get("suite", []))
+    suites = [str(folder / name) if (folder / name).is_dir() else name for name in suites]
+    return settings | moved | {"prompts": prompts, "suite": suites}

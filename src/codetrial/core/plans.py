@@ -1,0 +1,71 @@
+"""All that a run sets out to do. It is stored, so that resuming needs nothing else."""
+
+from typing import Literal
+
+from codetrial.core.chat import Endpoint, Settings
+from codetrial.core.records import Record
+
+
+class TaskEntry(Record, array_like=True):
+    id: str
+    hash: str
+    family: str
+
+
+class SuiteEntry(Record):
+    name: str
+    version: str
+    tasks: tuple[TaskEntry, ...]
+    size: int
+    """Of the whole suite. With fewer tasks than this, the run is of a subset."""
+
+
+class Condition(Record):
+    """One way of getting answers. Results are reported for each."""
+
+    model: str
+    endpoint: Endpoint | None = None
+    strategy: str = "direct"
+    turns: Literal["multi-turn", "single-turn"] = "multi-turn"
+    settings: Settings = Settings()
+    tools: Literal["none", "python"] = "none"
+    prompts: dict[str, str] = {}
+    """The text of each prompt template that the strategy uses."""
+
+
+class Grading(Record):
+    graders: tuple[str, ...] = ()
+    """Besides `tests`."""
+    cpu_seconds: float | None = None
+    memory_bytes: int | None = None
+    """These two replace the tasks' own limits."""
+    extent: Literal["verdict", "every-check", "every-input"] = "verdict"
+    """How far to go once the verdict is known."""
+    seed: int = 0
+
+
+class Plan(Record):
+    kind: Literal["run", "score", "rescore"]
+    suites: tuple[SuiteEntry, ...]
+    conditions: tuple[Condition, ...]
+    attempts: int
+    samples: int = 1
+    ks: tuple[int, ...] = ()
+    grading: Grading = Grading()
+    sandbox: str | None = None
+    workers: int | None = None
+    concurrency: int = 8
+    cache: bool = True
+    budget_usd: float | None = None
+    out: str | None = None
+    parent: str | None = None
+    command: tuple[str, ...] = ()
+
+
+class Run(Record):
+    id: str
+    created: str
+    plan: Plan
+    sandbox: str
+    toolchain: str
+    release: str

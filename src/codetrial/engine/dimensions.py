@@ -1,0 +1,46 @@
+"""Grades a run's answers on the dimensions besides the tests."""
+
+import itertools
+
+from codetrial.core.attempts import Answer, Grade
+from codetrial.core.errors import SandboxError
+from codetrial.core.plans import Run
+from codetrial.engine.execution import Progress, task_loader
+from codetrial.graders.base import Submission, Workshop, open_grader
+from codetrial.store.store import Store
+
+_BATCH = 2048
+
+
+def grade_dimension(
+    name: str, run: Run, store: Store, workshop: Workshop, progress: Progress
+) -> None:
+    grader, load_task = open_grader(name), task_loader(store)
+    waiting: dict[tuple[str, str], tuple[Grade, list[int]]] = {}
+    for number, outcome in store.outcomes(run):
+        verdict, earlier = outcome.verdict, outcome.grades.get(name)
+        if verdict is None or verdict.status in ("error", "no_code", "truncated"):
+            continue
+        if earlier is None or earlier.status == "error":
+            task = run.plan.suites[outcome.attempt.suite].tasks[outcome.attempt.task].hash
+            waiting.setdefault((task, outcome.attempt.answer), (verdict, []))[1].append(number)
+    pending = iter(sorted(waiting))
+    for done in range(0, len(waiting), _BATCH):
+        progress(name, done, len(waiting))
+        batch = list(itertools.islice(pending, _BATCH))
+        submissions = [
+            Submission(
+                task=load_task(task),
+                answer=store.get(answer, Answer),
+                verdict=waiting[task, answer][0],
+            )
+            for task, answer in batch
+        ]
+        try:
+            grades = grader.grade(submissions, workshop)
+        except SandboxError as error:
+            grades = [Grade(status="error", detail=str(error))] * len(batch)
+        with store.together():
+            for key, grade in zip(batch, grades, strict=True):
+                store.add_grade(waiting[key][1], name, grade, None)
+    progress(name, len(waiting), len(waiting))

@@ -1,0 +1,93 @@
+"""Takes in a file of samples. All of it is checked before anything runs."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from codetrial.core.attempts import Answer, Attempt
+from codetrial.core.records import encode
+from codetrial.core.samples import Sample
+from codetrial.core.tasks import Brief, Suite, Task
+from codetrial.languages.replies import looks_like_chat
+from codetrial.store.store import Store
+from codetrial.strategies.prompting import read_text_reply, with_code
+from codetrial.suites.registry import TaskFinder
+
+_ROWS_IN_A_COMMIT = 1000
+_CHAT_SHARE = 0.2
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class _Taken(NamedTuple):
+    task: int
+    sample: int
+    answer: str
+    row: str
+
+
+@dataclass
+class Intake:
+    tasks: list[Task] = field(default_factory=list)
+    rows: list[_Taken] = field(default_factory=list)
+    chat_like: int = 0
+
+    def attempts(self) -> Iterator[Attempt]:
+        return (Attempt(position=n, **row._asdict()) for n, row in enumerate(self.rows))
+
+    def warnings(self) -> list[str]:
+        if self.chat_like < max(1, _CHAT_SHARE * len(self.rows)):
+            return []
+        return [
+            f"{self.chat_like} of {len(self.rows)} samples look like chat replies, not code. "
+            "Add --extract to grade the code inside them."
+        ]
+
+
+def take_in(samples: Iterable[Sample], suite: Suite, store: Store, *, extract: bool) -> Intake:
+    intake, finder = Intake(), TaskFinder(suite)
+    places: dict[str, int] = {}
+    counts: Counter[str] = Counter()
+    unsaved: list[tuple[int, int, bytes, bytes]] = []
+
+    def save() -> None:
+        with store.together():
+            for task, index, answer, row in unsaved:
+                intake.rows.append(
+                    _Taken(task, index, store.put_bytes(answer), store.put_bytes(row))
+                )
+        unsaved.clear()
+
+    for sample in samples:
+        task = finder.require(sample.task_id, f"{sample.where}: ")
+        if places.setdefault(task.id, len(places)) == len(intake.tasks):
+            intake.tasks.append(task)
+        as_reply = extract or sample.kind == "reply"
+        intake.chat_like += not as_reply and looks_like_chat(sample.text)
+        answer = encode(make_answer(sample.text, "reply" if as_reply else sample.kind, task.brief))
+        # The standard encoder keeps all that the standard decoder reads, such as NaN.
+        unsaved.append(
+            (
+                places[task.id],
+                counts[task.id],
+                answer,
+                json.dumps(sample.fields, default=str).encode(),
+            )
+        )
+        counts[task.id] += 1
+        if len(unsaved) == _ROWS_IN_A_COMMIT:
+            save()
+    save()
+    return intake
+
+
+def make_answer(text: str, kind: str, brief: Brief) -> Answer:
+    if kind == "reply":
+        return read_text_reply(_LONE_SURROGATE.sub("\ufffd", text), brief)
+    if not text.isascii() and _LONE_SURROGATE.search(text):
+        return Answer(status="compile_error", detail="the code holds half of a surrogate pair")
+    return with_code(
+        brief.stub + text if kind == "completion" else text.removeprefix("\ufeff"), brief
+    )

@@ -1,0 +1,152 @@
+"""Turns what a person asked for into a plan, refusing all that can be refused before any work."""
+
+import itertools
+import os
+from collections.abc import Sequence
+
+import msgspec
+
+from codetrial.core.chat import Endpoint, Price, Settings
+from codetrial.core.errors import InputError
+from codetrial.core.limits import MEBIBYTE
+from codetrial.core.options import Options
+from codetrial.core.plans import Condition, Grading, Plan, SuiteEntry, TaskEntry
+from codetrial.core.records import content_hash
+from codetrial.core.tasks import Suite, SuiteOptions, Task
+from codetrial.graders.base import open_grader
+from codetrial.store.store import Store
+from codetrial.strategies.base import open_strategy
+from codetrial.strategies.prompting import load_prompts
+from codetrial.suites.registry import load_suite
+
+WITHOUT_A_MODEL = ("reference", "noop")
+_MOST_ATTEMPTS = 10_000_000
+
+
+def load_suites(options: Options) -> list[Suite]:
+    if options.data and len(options.suite) > 1:
+        raise InputError("--data names one suite's file. Give one suite, or use CODETRIAL_DATA.")
+    chosen = SuiteOptions(data=options.data, language=options.language, variant=options.variant)
+    return [load_suite(name, chosen) for name in dict.fromkeys(options.suite)]
+
+
+def enter_suite(suite: Suite, tasks: Sequence[Task], store: Store) -> SuiteEntry:
+    with store.together():
+        entries = tuple(TaskEntry(id=t.id, hash=store.put(t), family=t.family) for t in tasks)
+    content = content_hash(sorted(entry.hash for entry in entries))[:8]
+    chosen = {task.id for task in tasks}
+    size = len(suite.tasks) + (
+        len(suite.others) if any(t.id in chosen for t in suite.others) else 0
+    )
+    version = f"{suite.version}-{content}" if suite.version else content
+    return SuiteEntry(name=suite.name, version=version, tasks=entries, size=size)
+
+
+def make_conditions(options: Options) -> tuple[Condition, ...]:
+    if not options.model:
+        raise InputError(
+            "no model is named. Add --model, such as --model openai/NAME or --model reference."
+        )
+    prompts = {
+        name: load_prompts(open_strategy(name).prompt_names, options.prompts)
+        for name in options.strategy
+    }
+    if unused := set(options.prompts).difference(*prompts.values()):
+        used = ", ".join(sorted(set().union(*prompts.values())))
+        raise InputError(f"no chosen strategy uses a prompt {min(unused)!r}. They use: {used}.")
+    temperatures: Sequence[float | None] = options.temperature or (None,)
+    efforts: Sequence[str | None] = options.reasoning_effort or (None,)
+    axes = (options.model, options.strategy, options.turns, temperatures, efforts, options.tools)
+    conditions = (
+        Condition(
+            model=model,
+            endpoint=None if model in WITHOUT_A_MODEL else _endpoint(model, options),
+            strategy=strategy,
+            turns=turns,
+            tools=tools,
+            prompts=prompts[strategy],
+            settings=Settings(
+                temperature=temperature,
+                reasoning_effort=effort,
+                top_p=options.top_p,
+                seed=options.seed,
+                max_tokens=options.max_tokens,
+                system=options.system,
+            ),
+        )
+        for model, strategy, turns, temperature, effort, tools in itertools.product(*axes)
+    )
+    return tuple({content_hash(condition): condition for condition in conditions}.values())
+
+
+def _endpoint(model: str, options: Options) -> Endpoint:
+    from codetrial.models.registry import check_endpoint
+
+    price = options.price or options.prices.get(model)
+    # With several providers in one run, the address is that of the OpenAI-compatible one.
+    compatible = any(name.startswith("openai/") for name in options.model)
+    addressed = model.startswith("openai/") or not (compatible or model.startswith("local/"))
+    endpoint = Endpoint(
+        model=model,
+        base_url=options.base_url if addressed else None,
+        api=options.api,
+        price=Price(input=price[0], output=price[1]) if price else None,
+        retries=options.retries,
+    )
+    check_endpoint(endpoint)
+    return endpoint
+
+
+def make_plan(
+    kind: str, options: Options, conditions: tuple[Condition, ...], command: Sequence[str]
+) -> Plan:
+    """With no tasks yet: see `with_tasks`."""
+    return Plan(
+        kind=kind,  # type: ignore[arg-type]
+        suites=(),
+        attempts=0,
+        conditions=conditions,
+        samples=options.n,
+        ks=tuple(sorted(set(options.k))),
+        grading=make_grading(options),
+        sandbox=options.sandbox,
+        workers=options.workers,
+        concurrency=options.concurrency,
+        cache=options.cache,
+        budget_usd=options.budget,
+        out=writable(options.out),
+        command=tuple(command),
+    )
+
+
+def make_grading(options: Options) -> Grading:
+    graders = tuple(name for name in dict.fromkeys(options.grade) if name != "tests")
+    for name in graders:
+        open_grader(name)
+    return Grading(
+        graders=graders,
+        cpu_seconds=options.timeout,
+        memory_bytes=options.memory and options.memory * MEBIBYTE,
+        seed=options.seed or 0,
+    )
+
+
+def with_tasks(plan: Plan, suites: Sequence[SuiteEntry], attempts: int) -> Plan:
+    if attempts > _MOST_ATTEMPTS:
+        raise InputError(
+            f"that is {attempts:,} attempts, and a run may have {_MOST_ATTEMPTS:,}. Split it."
+        )
+    return msgspec.structs.replace(plan, suites=tuple(suites), attempts=attempts)
+
+
+def writable(path: str | None) -> str | None:
+    """Finds out now, and not after the work is done."""
+    if path is None:
+        return None
+    path = os.path.abspath(os.path.expanduser(path))
+    target = path if os.path.exists(path) else os.path.dirname(path)
+    if os.path.isdir(path) or not os.access(target, os.W_OK):
+        raise InputError(
+            f"cannot write {path}. Name a file in a folder that exists and is writable."
+        )
+    return path

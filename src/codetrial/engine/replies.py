@@ -1,0 +1,65 @@
+"""Asks a model through the store: a paid reply is kept before it is used, and never paid twice."""
+
+import threading
+from typing import TYPE_CHECKING
+
+from codetrial.core.chat import Model, Reply, Request
+from codetrial.core.plans import Plan
+from codetrial.core.records import content_hash
+from codetrial.store.store import Store
+
+if TYPE_CHECKING:
+    from codetrial.models.budget import Budget
+
+_LOCKS = 4096
+_ROUNDING_USD = 1e-9
+
+
+class Models:
+    """A plan's models, opened, and held within its budget."""
+
+    def __init__(self, plan: Plan, spent_usd: float) -> None:
+        asked = plan.conditions if plan.kind == "run" else ()
+        endpoints = {each.model: each.endpoint for each in asked if each.endpoint}
+        self.by_name: dict[str, Model] = {}
+        self._budget: Budget | None = None
+        if not endpoints:
+            return
+        from codetrial.models import budget, registry
+
+        self._budget = (
+            None if plan.budget_usd is None else budget.Budget(plan.budget_usd, spent_usd)
+        )
+        for name, endpoint in endpoints.items():
+            model = registry.open_model(endpoint)
+            self.by_name[name] = self._budget.guard(model, endpoint) if self._budget else model
+
+    def lost_usd(self, kept_usd: float | None) -> float | None:
+        """What the budget counts as spent, beyond the replies that were kept."""
+        lost = self._budget.spent_usd - (kept_usd or 0.0) if self._budget else 0.0
+        return lost if lost > _ROUNDING_USD else None
+
+
+class Replies:
+    def __init__(self, store: Store, run: str, models: dict[str, Model], *, cache: bool) -> None:
+        self._store = store
+        self._run = run
+        self._models = models
+        self._cache = cache
+        # Two conditions may make the same request at once. The second waits for the first's reply.
+        self._locks = [threading.Lock() for _ in range(_LOCKS if models else 0)]
+
+    def ask(self, model: str, request: Request) -> Reply:
+        key = content_hash((model, self._models[model].identity, request))
+        with self._locks[int(key, 16) % _LOCKS]:
+            reply = self._store.cached_reply(key, self._run, own_only=not self._cache)
+            if reply is None:
+                reply = self._models[model].complete(request)
+                self._store.add_reply(key, self._run, reply)
+        return reply
+
+    def stop(self) -> None:
+        for model in self._models.values():
+            from codetrial.models.registry import stop_model
+
+            stop_model(model)

@@ -1,0 +1,76 @@
+"""`--out`: one JSON line for each attempt."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+
+from codetrial.core.attempts import Outcome
+from codetrial.core.errors import StoreError
+from codetrial.core.plans import Run
+from codetrial.store.store import Store
+
+
+def attempt_rows(run: Run, store: Store) -> Iterator[dict[str, Any]]:
+    return (
+        attempt_row(run, outcome, store) for _, outcome in store.outcomes(run) if outcome.verdict
+    )
+
+
+def original_row(outcome: Outcome, store: Store) -> dict[str, Any]:
+    name = outcome.attempt.row
+    row: dict[str, Any] = json.loads(store.get_bytes(name)) if name else {}
+    return {"task_id": outcome.task_id} | row
+
+
+def attempt_row(run: Run, outcome: Outcome, store: Store) -> dict[str, Any]:
+    attempt, verdict = outcome.attempt, outcome.verdict
+    row = original_row(outcome, store) | {
+        "sample": attempt.sample,
+        "passed": outcome.passed,
+        "status": verdict.status if verdict else None,
+        "detail": verdict.detail if verdict else "not graded yet",
+        "scores": outcome.numbers(),
+        "integrity": verdict.integrity if verdict else None,
+    }
+    others = {name: grade for name, grade in outcome.grades.items() if name != "tests"}
+    if others:
+        row["details"] = {name: grade.detail for name, grade in others.items() if grade.detail}
+        row["findings"] = msgspec.to_builtins([f for g in others.values() for f in g.findings])
+    if attempt.row is None:
+        condition = run.plan.conditions[attempt.condition]
+        row |= {
+            "suite": run.plan.suites[attempt.suite].name,
+            "model": condition.model,
+            "strategy": condition.strategy,
+            "turns": condition.turns,
+            "condition": attempt.condition,
+            "usage": msgspec.structs.asdict(attempt.usage) if attempt.usage else None,
+            "latency_seconds": attempt.latency_seconds,
+            "cost_usd": attempt.cost_usd,
+        }
+    return row
+
+
+def write_rows(path: str, rows: Iterable[dict[str, Any]]) -> None:
+    write_lines(path, (json.dumps(row) + "\n" for row in rows))
+
+
+def write_lines(path: str, lines: Iterable[str]) -> None:
+    """An existing file, which may be the very samples, is replaced only by a whole new one."""
+    regular = not os.path.exists(path) or (os.path.isfile(path) and not os.path.islink(path))
+    partial = f"{path}.{os.getpid()}.partial" if regular else path
+    try:
+        with open(partial, "w", encoding="utf-8") as file:
+            file.writelines(lines)
+        if regular:
+            os.replace(partial, path)
+    except OSError as error:
+        raise StoreError(
+            f"cannot write {path}: {error.strerror}. The results are in the store."
+        ) from None
+    finally:
+        if regular and os.path.exists(partial):
+            os.unlink(partial)

@@ -1,0 +1,104 @@
+"""`suite verify`: is each task sound?"""
+
+from collections.abc import Callable, Sequence
+
+from codetrial.core.attempts import Answer, Grade
+from codetrial.core.records import Record, Tree
+from codetrial.core.tasks import Task
+from codetrial.graders import tests
+from codetrial.graders.base import Workshop
+
+
+class Fault(Record):
+    task: str
+    detail: str
+
+
+class Verification(Record, omit_defaults=False):
+    suite: str
+    tasks: int
+    reference_passes: int
+    noop_fails: int
+    wrong_answers: int
+    wrong_answers_caught: int
+    mutants: int
+    mutants_killed: int
+    faults: tuple[Fault, ...]
+    survivors: tuple[Fault, ...]
+
+
+class _Findings(Record):
+    reference_passes: bool
+    noop_fails: bool
+    wrong_answers_caught: int
+    faults: tuple[str, ...]
+
+
+def verify(
+    suite: str,
+    tasks: Sequence[Task],
+    workshop: Workshop,
+    progress: Callable[[str, int, int], None],
+    mutants_each: int,
+) -> Verification:
+    done = iter(range(1, len(tasks) + 1))
+
+    def check(task: Task) -> _Findings:
+        findings = _check(task, workshop)
+        progress("verifying", next(done), len(tasks))
+        return findings
+
+    found = workshop.map(check, tasks)
+    return Verification(
+        suite=suite,
+        tasks=len(tasks),
+        reference_passes=sum(each.reference_passes for each in found),
+        noop_fails=sum(each.noop_fails for each in found),
+        wrong_answers=sum(len(task.wrong_answers) for task in tasks),
+        wrong_answers_caught=sum(each.wrong_answers_caught for each in found),
+        mutants=0,
+        mutants_killed=0,
+        faults=tuple(
+            Fault(task=task.id, detail=detail)
+            for task, each in zip(tasks, found, strict=True)
+            for detail in each.faults
+        ),
+        survivors=(),
+    )
+
+
+def _check(task: Task, workshop: Workshop) -> _Findings:
+    def grade(*trees: Tree) -> Grade:
+        return tests.grade(task, Answer(trees=trees), workshop)
+
+    reference = grade(*(step.reference for step in task.steps))
+    faults = [
+        f"the reference fails: {c.detail}"
+        for c in reference.checks
+        if c.status != "pass" and c.detail
+    ][:1]
+    if reference.status != "pass" and not faults:
+        faults.append(f"the reference fails: {reference.detail}")
+    reference_passes = not faults
+    noop_fails = grade(task.unchanged).status not in ("pass", "error")
+    if reference_passes and not noop_fails:
+        faults.append("an answer that changes nothing passes")
+    for number, (step, following) in enumerate(zip(task.steps, task.steps[1:], strict=False), 1):
+        if tests.grade_checks(task, following.checks, step.reference, workshop).status == "pass":
+            faults.append(f"step {number}'s reference passes step {number + 1} already")
+    caught = 0
+    for wrong in map(grade, task.wrong_answers):
+        if wrong.status == "pass":
+            faults.append("a wrong answer passes")
+        elif wrong.scores.get("examples") == 0:
+            faults.append(
+                f"a wrong answer fails the examples, so it does not look right: {wrong.detail}"
+            )
+        else:
+            caught += wrong.status != "error"
+    return _Findings(
+        reference_passes=reference_passes,
+        noop_fails=noop_fails,
+        wrong_answers_caught=caught,
+        faults=tuple(faults),
+    )

@@ -1,0 +1,210 @@
+"""Rules about an answer's source."""
+
+import ast
+import io
+import tokenize
+import warnings
+from collections.abc import Callable, Iterator
+
+from codetrial.core.attempts import CheckResult
+from codetrial.core.checks import Constraint
+
+_Function = ast.FunctionDef | ast.AsyncFunctionDef
+_NODES: dict[str, tuple[type[ast.AST], ...]] = {
+    "for": (ast.For, ast.AsyncFor),
+    "while": (ast.While,),
+    "comprehension": (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp),
+    "lambda": (ast.Lambda,),
+    "class": (ast.ClassDef,),
+    "try": (ast.Try, ast.TryStar),
+    "global": (ast.Global,),
+    "yield": (ast.Yield, ast.YieldFrom),
+    "if": (ast.If, ast.IfExp),
+    "import": (ast.Import, ast.ImportFrom),
+    "assert": (ast.Assert,),
+    "slice": (ast.Slice,),
+}
+_IMPORTERS = ("__import__", "importlib.import_module")
+
+
+def check_constraint(check: Constraint, source: str) -> CheckResult:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            module = ast.parse(source)
+        module.body = [statement for statement in module.body if not _is_main_guard(statement)]
+        breach = next(_RULES[check.rule](module, source, check.values), None)
+    except (SyntaxError, ValueError, RecursionError, MemoryError, tokenize.TokenError) as error:
+        return CheckResult(name=check.name, status="compile_error", detail=str(error))
+    return CheckResult(name=check.name, status="fail" if breach else "pass", detail=breach or "")
+
+
+def _is_main_guard(statement: ast.stmt) -> bool:
+    """It never runs when the answer is imported."""
+    guard = isinstance(statement, ast.If) and not statement.orelse
+    return guard and ast.unparse(statement.test) == "__name__ == '__main__'"  # type: ignore[attr-defined]
+
+
+def _is_under(name: str, banned: str) -> bool:
+    return name == banned or name.startswith(f"{banned}.")
+
+
+def _banned_imports(module: ast.Module, _: str, banned: tuple[str, ...]) -> Iterator[str]:
+    aliases = _aliases(module)
+    for node in ast.walk(module):
+        names: list[str] = []
+        if isinstance(node, ast.Import):
+            names = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            names = [f"{node.module}.{alias.name}" for alias in node.names]
+        elif isinstance(node, ast.Call) and _full_name(node.func, aliases) in _IMPORTERS:
+            names = [str(each.value) for each in node.args[:1] if isinstance(each, ast.Constant)]
+        for name in banned:
+            if any(_is_under(imported, name) for imported in names):
+                yield f"line {getattr(node, 'lineno', 0)} imports {name}"
+
+
+def _aliases(module: ast.Module) -> dict[str, str]:
+    aliases: dict[str, str] = {}
+    for node in ast.walk(module):
+        if isinstance(node, ast.Import):
+            aliases |= {alias.asname: alias.name for alias in node.names if alias.asname}
+        elif isinstance(node, ast.ImportFrom):
+            aliases |= {a.asname or a.name: f"{node.module}.{a.name}" for a in node.names}
+    return aliases
+
+
+def _full_name(node: ast.AST, aliases: dict[str, str]) -> str:
+    if isinstance(node, ast.Attribute):
+        return f"{_full_name(node.value, aliases)}.{node.attr}".removeprefix("builtins.")
+    return (
+        aliases.get(node.id, node.id).removeprefix("builtins.")
+        if isinstance(node, ast.Name)
+        else "?"
+    )
+
+
+def _banned_calls(module: ast.Module, _: str, banned: tuple[str, ...]) -> Iterator[str]:
+    """Handing a function to `map`, or giving it another name, uses it as much as a call does."""
+    aliases = _aliases(module)
+    nodes = list(ast.walk(module))
+    starred = [n.module for n in nodes if isinstance(n, ast.ImportFrom) and n.names[0].name == "*"]
+    own = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    own |= {n.arg for n in nodes if isinstance(n, ast.arg)}
+    defined = {n.name for n in nodes if isinstance(n, _Function | ast.ClassDef)}
+    called = {id(n.func) for n in nodes if isinstance(n, ast.Call)}
+    types_only = {id(part) for n in nodes for hint in _type_positions(n) for part in ast.walk(hint)}
+    for node in nodes:
+        if not isinstance(node, ast.Name | ast.Attribute) or id(node) in types_only:
+            continue
+        if isinstance(node, ast.Name) and (
+            node.id in defined or (node.id in own and id(node) not in called)
+        ):
+            continue
+        name = _full_name(node, aliases)
+        spellings = {name, *(f"{origin}.{name}" for origin in starred)}
+        for each in banned:
+            method = (
+                each.startswith(".") and isinstance(node, ast.Attribute) and name.endswith(each)
+            )
+            if (method or each in spellings) and isinstance(node.ctx, ast.Load):
+                yield f"line {node.lineno} uses {each}"
+
+
+def _type_positions(node: ast.AST) -> list[ast.AST]:
+    """Naming `float` in an annotation or in isinstance does not call it."""
+    found = [getattr(node, "annotation", None), getattr(node, "returns", None)]
+    if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("isinstance", "issubclass"):
+        found += node.args[1:]
+    return [hint for hint in found if hint]
+
+
+def _banned_syntax(module: ast.Module, _: str, banned: tuple[str, ...]) -> Iterator[str]:
+    for name in banned:
+        if name == "recursion":
+            yield from _recursion(module)
+            continue
+        for node in ast.walk(module):
+            filters = node.ifs if name == "if" and isinstance(node, ast.comprehension) else []
+            for found in [node] if isinstance(node, _NODES[name]) else filters:
+                yield f"line {getattr(found, 'lineno', 0)} uses `{name}`"
+
+
+def _recursion(module: ast.Module) -> Iterator[str]:
+    functions = [node for node in ast.walk(module) if isinstance(node, _Function)]
+    methods = {id(f) for c in ast.walk(module) if isinstance(c, ast.ClassDef) for f in c.body}
+    label = {id(f): f".{f.name}" if id(f) in methods else f.name for f in functions}
+    uses: dict[str, set[str]] = {}
+    for function in functions:
+        uses.setdefault(label[id(function)], set()).update(_mentioned(function))
+    for function in functions:
+        reached, waiting = set(), list(uses[label[id(function)]])
+        while waiting:
+            if (name := waiting.pop()) not in reached and name in uses:
+                reached.add(name)
+                waiting += uses[name]
+        if label[id(function)] in reached:
+            yield f"{function.name} (line {function.lineno}) is recursive"
+
+
+def _mentioned(function: _Function) -> set[str]:
+    nodes = list(ast.walk(function))
+    local = {n.arg for n in nodes if isinstance(n, ast.arg)}
+    local |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    names = {n.id for n in nodes if isinstance(n, ast.Name)} - local
+    own = (
+        n
+        for n in nodes
+        if isinstance(n, ast.Attribute) and getattr(n.value, "id", "") in ("self", "cls")
+    )
+    return names | {f".{node.attr}" for node in own}
+
+
+def _signature(module: ast.Module, _: str, required: tuple[str, ...]) -> Iterator[str]:
+    for text in required:
+        wanted = ast.parse(f"{text.rstrip(': ')}: ...").body[0]
+        assert isinstance(wanted, _Function)
+        named = [n for n in ast.walk(module) if isinstance(n, _Function) and n.name == wanted.name]
+        if not any(_shape(found, like=wanted) == _shape(wanted, like=wanted) for found in named):
+            yield f"no function has the signature `{text}`"
+
+
+def _shape(function: _Function, *, like: _Function) -> object:
+    """With only the annotations that `like` has."""
+    annotated = {
+        node.arg for node in ast.walk(like.args) if isinstance(node, ast.arg) and node.annotation
+    }
+    given = function.args
+    groups = (given.posonlyargs, given.args, [given.vararg], given.kwonlyargs, [given.kwarg])
+    parameters = [
+        [(a.arg, _text(a.annotation) if a.arg in annotated else "") for a in group if a]
+        for group in groups
+    ]
+    defaults = [_text(value) for value in (*given.defaults, *given.kw_defaults)]
+    return type(function), parameters, defaults, _text(function.returns) if like.returns else ""
+
+
+def _text(node: ast.AST | None) -> str:
+    return ast.unparse(node) if node else ""
+
+
+def _max_lines(module: ast.Module, source: str, values: tuple[str, ...]) -> Iterator[str]:
+    def lines_of(node: ast.stmt) -> range:
+        return range(node.lineno, (node.end_lineno or node.lineno) + 1)
+
+    tokens = tokenize.generate_tokens(io.StringIO(source).readline)
+    code = [token for token in tokens if token.string.strip() and token.type != tokenize.COMMENT]
+    lines = {line for token in code for line in range(token.start[0], token.end[0] + 1)}
+    for node in ast.walk(module):
+        if isinstance(node, ast.Expr) and isinstance(getattr(node.value, "value", None), str):
+            lines -= set(lines_of(node))
+    if len(lines) > int(values[0]):
+        yield f"it has {len(lines)} lines of code, and may have {values[0]}"
+
+
+_RULES: dict[str, Callable[[ast.Module, str, tuple[str, ...]], Iterator[str]]] = {
+    "banned_imports": _banned_imports,
+    "banned_calls": _banned_calls,
+    "banned_syntax": _banned_syntax,
+    "signature": _signature,
+    "max_lines": _max_lines,
+}

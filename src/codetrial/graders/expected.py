@@ -1,0 +1,99 @@
+"""The expected results of `cases` checks: worked out in the sandbox once, and kept by hash."""
+
+import contextlib
+import functools
+import marshal
+import os
+import sys
+import threading
+from collections import defaultdict
+from pathlib import Path
+
+from codetrial.core.checks import Cases
+from codetrial.core.errors import SandboxError
+from codetrial.core.folders import cache_folder
+from codetrial.core.limits import MEBIBYTE, Limits
+from codetrial.core.records import Record, content_hash, digest
+from codetrial.languages.python import programs
+from codetrial.sandbox.jobs import Job, Sandbox
+
+_FORMAT = 1
+_REFERENCE_LIMITS = Limits(cpu_seconds=900, memory_bytes=16_384 * MEBIBYTE, output_bytes=1 << 16)
+_locks: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
+
+
+class Key(Record):
+    inputs: bytes
+    """For both sides."""
+    expected: bytes
+    """For the examiner alone."""
+    seconds: list[float]
+    """What the reference took for each input."""
+    total_seconds: float
+    values: list[str] = []
+    """The results in full, where they were asked for."""
+
+
+def key_for(check: Cases, sandbox: Sandbox) -> Key:
+    path = _path(check, cache_folder())
+    with _locks[path]:
+        if key := _load(path):
+            return key
+        report = _run_reference(check, sandbox, with_values=False)
+        _save(path, report)
+        return _parse(report)
+
+
+def key_with_values(check: Cases, sandbox: Sandbox) -> Key:
+    return _parse(_run_reference(check, sandbox, with_values=True))
+
+
+def known_seconds(check: Cases) -> float | None:
+    key = _load(_path(check, cache_folder()))
+    return key.total_seconds if key else None
+
+
+@functools.lru_cache(2048)
+def _path(check: Cases, folder: Path) -> Path:
+    # The order of a set, and so some results, differ between versions of Python.
+    decisive = (check.function, check.reference, check.inputs, check.prepare, check.observe)
+    return folder / "expected" / content_hash((_FORMAT, sys.version_info[:2], decisive))
+
+
+def _run_reference(check: Cases, sandbox: Sandbox, *, with_values: bool) -> bytes:
+    payload = (programs.describe_cases(check, with_inputs=True), with_values)
+    execution = sandbox.run(Job(examiner=programs.program("key", payload, _REFERENCE_LIMITS)))[
+        "examiner"
+    ]
+    if execution.exit_status != 0:
+        said = execution.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        cause = f"its {execution.limit_hit} limit" if execution.limit_hit else said
+        raise SandboxError(f"the reference {check.function} fails on its own inputs: {cause}")
+    return execution.report
+
+
+def _parse(report: bytes) -> Key:
+    inputs, expected, seconds, total, values = marshal.loads(report)
+    return Key(
+        inputs=inputs, expected=expected, seconds=seconds, total_seconds=total, values=values
+    )
+
+
+def _load(path: Path) -> Key | None:
+    try:
+        data = path.read_bytes()
+    except OSError:
+        return None
+    return _parse(data[32:]) if digest(data[32:]).encode() == data[:32] else None
+
+
+def _save(path: Path, report: bytes) -> None:
+    partial = path.with_suffix(f".{os.getpid()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(digest(report).encode() + report)
+        partial.replace(path)
+    except OSError:
+        # Without a cache it is slower, and still right.
+        with contextlib.suppress(OSError):
+            partial.unlink()

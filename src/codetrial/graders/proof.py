@@ -1,0 +1,37 @@
+"""Opens a sandbox that has just been seen to work."""
+
+import os
+
+from codetrial.core.checks import Script
+from codetrial.core.errors import SandboxError
+from codetrial.core.limits import Limits
+from codetrial.graders.verdicts import judge
+from codetrial.languages.python import programs
+from codetrial.sandbox.levels import open_pool
+from codetrial.sandbox.pool import Pool
+
+_KNOWN_GOOD = """
+def twice(number):
+    import unicodedata  # Read from disk, and a native library.
+    with open("proof", "w") as file:
+        file.write(unicodedata.normalize("NFC", str(number)))
+    with open("proof") as file:
+        return 2 * int(file.read())
+"""
+_CHECK = Script(source="assert twice(21) == 42", takes=("twice",))
+
+
+def open_sandbox(level: str | None = None, workers: int | None = None) -> Pool:
+    return open_pool(level, programs.view(), workers or usable_cores(), prove)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def prove(pool: Pool) -> None:
+    pool.warm(2)
+    job = programs.script_job(_CHECK, {"solution.py": _KNOWN_GOOD}, "solution.py", Limits())
+    result = judge("proof", pool.run(job), Limits())
+    if result.status != "pass":
+        raise SandboxError(f"a known-good program does not pass ({result.detail})")

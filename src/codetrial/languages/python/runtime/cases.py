@@ -1,0 +1,122 @@
+"""The examiner for calls whose results must match a reference's."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import marshal
+import os
+from typing import Any
+
+from . import codec, fingerprints
+from .batches import function_from
+from .calls import show, show_call, show_difference
+from .examining import Examiner, Outcome, describe_error, report
+from .key import reference_function
+from .link import LinkClosed
+from .matching import matches
+
+_FIRST_BATCH, _LARGEST_BATCH = 16, 1024
+
+
+def main(payload: bytes, private: str) -> bytes:
+    return report(lambda: _Cases(*marshal.loads(payload)).examine())
+
+
+class _Cases:
+    def __init__(
+        self, check: dict[str, Any], inputs: bytes, key: bytes, seconds: float, start: int | None
+    ) -> None:
+        """With a `start`, failures before it are known, and the examination goes on past more."""
+        self._check = check
+        self._inputs = functools.cache(lambda: marshal.loads(inputs))
+        self._expected, took, self._given = marshal.loads(key)
+        factor = check["reference_factor"]
+        self._limits = [max(seconds, factor * each) for each in took]
+        self._thorough = start is not None
+        self._next = start or 0
+        self._failed: list[int] = []
+        self._first_failure: Outcome | None = None
+        self._reference = functools.cache(lambda: reference_function(check))
+        compare = functools.partial(matches, tolerance=check["tolerance"])
+        self._accept = function_from(check["accept"], "accept", matches=compare) or (
+            lambda _, actual, expected: compare(actual, expected)
+        )
+        self._pipe, far = os.pipe()
+        os.set_blocking(self._pipe, False)
+        self._examiner = Examiner(pipe=far)
+        os.close(far)
+
+    def examine(self) -> None:
+        function = self._examiner.load([self._check["function"]])[self._check["function"]]
+        size = 1 if self._thorough else _FIRST_BATCH
+        while self._next < len(self._expected):
+            self._batch(function, size)
+            size = 1 if self._thorough else min(2 * size, _LARGEST_BATCH)
+        if self._first_failure:
+            raise self._first_failure
+
+    def _batch(self, function: Any, size: int) -> None:
+        start, error = self._next, None
+        limits = self._limits[start : start + size]
+        try:
+            self._examiner.link.request("batch", function, self._check["observe"], start, limits)
+        except BaseException as raised:
+            error = raised
+        received: list[bytes] = []
+        with contextlib.suppress(BlockingIOError):
+            received = fingerprints.split(os.read(self._pipe, 1 << 16))[: len(limits)]
+        if error is None and not received:
+            raise LinkClosed
+        for index, fingerprint in enumerate(received, start):
+            if fingerprint != self._expected[index] or fingerprint == fingerprints.NONE:
+                self._compare(index, fingerprint)
+        self._next = start + len(received)
+        if error is not None:
+            index = min(self._next, len(self._expected) - 1)
+            self._fail(index, self._examiner.failure(self._call(index), error))
+            self._next += 1
+
+    def _compare(self, index: int, fingerprint: bytes) -> None:
+        link = self._examiner.link
+        if link.broken and not fingerprints.holds_value(fingerprint):
+            return  # The call that ended the process is reported instead.
+        expected = self._expected_value(index)
+        actual = None
+        try:
+            if fingerprints.holds_value(fingerprint):
+                actual = fingerprints.value_of(fingerprint)
+            else:
+                actual = link.request("result", index)
+            arguments = marshal.loads(self._inputs()[index])
+            if self._accept(arguments, actual, expected):
+                return
+            problem = show_difference(actual, expected)
+        except (LinkClosed, MemoryError) as error:
+            self._fail(index, self._examiner.failure(self._call(index), error))
+            return
+        except BaseException as error:
+            problem = (
+                f"returned {show(actual)}, expected {show(expected)} ({describe_error(error)})"
+            )
+        self._fail(index, Outcome("fail", f"{self._call(index)} {problem}"))
+
+    def _expected_value(self, index: int) -> Any:
+        """Only a small value is kept in the key. A large one costs less to work out again."""
+        if self._given is not None:
+            return codec.read_data(self._given[index])
+        if fingerprints.holds_value(self._expected[index]):
+            return fingerprints.value_of(self._expected[index])
+        return self._reference()(*marshal.loads(self._inputs()[index]))
+
+    def _call(self, index: int) -> str:
+        return show_call(self._check["function"], marshal.loads(self._inputs()[index]))
+
+    def _fail(self, index: int, outcome: Outcome) -> None:
+        self._failed.append(index)
+        over = self._examiner.link.broken or not self._thorough
+        if over or self._first_failure is None:
+            self._first_failure = outcome
+        self._first_failure.fields["failed"] = self._failed
+        if over:
+            raise outcome

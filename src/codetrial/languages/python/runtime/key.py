@@ -1,0 +1,54 @@
+"""Works out a `cases` check's expected results, by running its reference."""
+
+from __future__ import annotations
+
+import gc
+import json
+import marshal
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+from . import codec, fingerprints
+from .batches import function_from
+
+_CHECKED_BYTES = 1 << 20
+
+
+def reference_function(check: dict[str, Any]) -> Callable[..., Any]:
+    namespace: dict[str, Any] = {"__name__": "reference"}
+    exec(compile(check["reference"], "<reference>", "exec", dont_inherit=True), namespace)
+    function = namespace[check["function"]]
+    observe = function_from(check["observe"], "observe")
+    return (lambda *arguments: observe(function(*arguments))) if observe else function
+
+
+def expected_fingerprint(value: Any) -> bytes:
+    data = fingerprints.serialise(value)
+    # What does not equal its own copy, as NaN does not, must take the full comparison.
+    if data is not None and len(data) < _CHECKED_BYTES and marshal.loads(data) != value:
+        data = None
+    return fingerprints.of(data)
+
+
+def main(payload: bytes, private: str) -> bytes:
+    """The report is two marshalled parts: the inputs, and what only the examiner may know."""
+    check, with_values = marshal.loads(payload)
+    gc.set_threshold(100_000)
+    sys.setrecursionlimit(sys.getrecursionlimit() + 40)
+    prepare = function_from(check["prepare"], "prepare") or list
+    inputs = [marshal.dumps(tuple(prepare(given))) for given in json.loads(check["inputs"])]
+    function = reference_function(check)
+    expected, seconds, values = [], [], []
+    began = time.process_time()
+    for data in inputs:
+        arguments = marshal.loads(data)
+        start = time.process_time()
+        value = function(*arguments)
+        seconds.append(time.process_time() - start)
+        expected.append(expected_fingerprint(value))
+        if with_values:
+            values.append(codec.write_data(value))
+    parts = marshal.dumps(inputs), marshal.dumps((expected, seconds, None))
+    return marshal.dumps((*parts, seconds, time.process_time() - began, values))

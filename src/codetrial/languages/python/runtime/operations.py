@@ -1,0 +1,78 @@
+"""What the other side may do with an object that it was lent."""
+
+from __future__ import annotations
+
+import types
+from collections.abc import Callable
+from typing import Any
+
+from .handles import ABOUT_ITSELF, SPECIAL_METHODS
+from .values import kind_of
+
+
+def table(guarded: bool) -> dict[str, Callable[..., Any]]:
+    def permitted(name: str, *, reading: bool = False) -> str:
+        # From a function's private attributes, every expected value could be reached.
+        if guarded and name.startswith("_") and not (reading and name in ABOUT_ITSELF):
+            raise AttributeError(f"{name} is private to the tests")
+        return name
+
+    def get(target: Any, name: str) -> Any:
+        if permitted(name, reading=True) == "__signature__":
+            return _signature(target)
+        if name == "__all__" and not hasattr(target, name):
+            return [public for public in vars(target) if not public.startswith("_")]
+        value = getattr(target, name)
+        if guarded and isinstance(value, types.ModuleType):
+            raise AttributeError(f"{name} is private to the tests")
+        return value
+
+    return {
+        "call": lambda target, arguments, keywords: target(*arguments, **keywords or {}),
+        "get": get,
+        "set": lambda target, name, value: setattr(target, permitted(name), value),
+        "delete": lambda target, name: delattr(target, permitted(name)),
+        "dir": dir,
+        "special": _special,
+        "parts": _parts,
+        "copy": _copy,
+        "start": _start,
+    }
+
+
+def _special(target: Any, name: str, *arguments: Any) -> Any:
+    method = getattr(type(target), name, None) if name in SPECIAL_METHODS else None
+    if method is None:
+        raise TypeError(f"{type(target).__name__!r} object does not support {name}")
+    return method(target, *arguments)
+
+
+def _parts(container: Any) -> list[Any]:
+    kind = kind_of(type(container))[0]
+    return list(kind.parts(container)) if kind else []
+
+
+def _copy(target: Any) -> Any:
+    import copy
+
+    return copy.deepcopy(target)
+
+
+def _start(awaitable: Any) -> Any:
+    from .awaiting import Running
+
+    return Running(awaitable)
+
+
+def _signature(target: Any) -> Any:
+    """Annotations stay behind."""
+    import inspect
+
+    try:
+        parameters = inspect.signature(target).parameters.values()
+    except (TypeError, ValueError):
+        raise AttributeError("__signature__") from None
+    return [
+        (each.name, int(each.kind), () if each.default is each.empty else (each.default,))
+        for each in parameters
+    ]

@@ -1,0 +1,109 @@
+"""The examiner for ordinary pytest files, run by pytest itself."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import marshal
+import os
+import sys
+from collections.abc import Callable
+from importlib.machinery import ModuleSpec
+from typing import Any
+
+import pytest
+from _pytest.config import default_plugins
+
+from . import surroundings
+from .calls import shorten
+from .examining import Examiner, Outcome, raised, report
+from .loading import Answer, DoesNotCompile, module_name, write_files
+from .recording import Recorder
+
+_UNUSED_PLUGINS = (
+    "cacheprovider", "debugging", "doctest", "faulthandler", "junitxml", "pastebin", "setuponly",
+    "setupplan", "stepwise", "terminalprogress", "threadexception", "unraisableexception",
+)  # fmt: skip
+
+
+def main(payload: bytes, private: str) -> bytes:
+    return report(lambda: _examine(marshal.loads(payload), private))
+
+
+def _examine(job: dict[str, Any], private: str) -> None:
+    folder = os.path.join(private, os.urandom(16).hex())
+    os.mkdir(folder)
+    sources = {name: text for name, text in job["files"].items() if name.endswith(".py")}
+    write_files({"pytest.ini": "", **sources}, folder)
+    write_files(
+        {n: text for n, text in job["files"].items() if n not in sources}, folder, "latin-1"
+    )
+    recorder = _reach_answer(job, private) if job["answer"] is None else _load_answer_here(job)
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    options = [f"--rootdir={folder}", f"--confcutdir={folder}", "-c", f"{folder}/pytest.ini"]
+    options += [f"--basetemp={os.getcwd()}/pytest", "-x", "-s", "--tb=no", "-qq", "--no-header"]
+    options += [word for name in _UNUSED_PLUGINS for word in ("-p", f"no:{name}")]
+    options += ["-m", job["marker"]] if job["marker"] else []
+    with (
+        contextlib.redirect_stdout(io.StringIO()),
+        contextlib.redirect_stderr(io.StringIO()) as said,
+    ):
+        pytest.main([*options, *(f"{folder}/{name}" for name in job["tests"])], [recorder])
+    recorder.conclude(said.getvalue().replace(folder, "."))
+
+
+def _reach_answer(job: dict[str, Any], private: str) -> Recorder:
+    examiner = Examiner(threads=True)
+    side = surroundings.ExaminerSide()
+    examiner.link.outgoing, examiner.link.incoming = side.outgoing, side.incoming
+    module = examiner.load((), surroundings.wanted_by("".join(job["files"].values())))
+    sys.modules[module_name(job["main_file"])] = module
+    others = {module_name(name) for name in job["answer_files"] if name.endswith(".py")}
+    sys.meta_path.append(_RemoteModules(others, lambda name: examiner.link.request("module", name)))
+    sys.addaudithook(_link_trap(os.getcwd(), private))
+    return Recorder(examiner, lambda _: "")
+
+
+def _load_answer_here(job: dict[str, Any]) -> Recorder:
+    answer = Answer(job["answer"], job["main_file"])
+    try:
+        answer.load()
+    except DoesNotCompile as error:
+        raise Outcome("compile_error", shorten(str(error), 600)) from None
+    except BaseException as error:
+        raise raised("loading the answer", error, answer.place_of(error)) from None
+    return Recorder(None, answer.place_of)
+
+
+class _RemoteModules:
+    """Imports the answer's other modules in its own process."""
+
+    def __init__(self, names: set[str], fetch: Callable[[str], Any]) -> None:
+        self._names, self._fetch = names, fetch
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return ModuleSpec(name, self) if name in self._names else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: Any) -> None:
+        sys.modules[module.__name__] = self._fetch(module.__name__)
+
+
+def _link_trap(shared: str, private: str) -> Callable[[str, tuple[Any, ...]], None]:
+    """A second guard, for a test that has told the answer where its files are."""
+
+    def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and isinstance(arguments[0], (str, bytes, os.PathLike)):
+            path = os.path.abspath(os.fsdecode(arguments[0]))
+            inside = path.startswith(shared + "/")
+            if inside and os.path.realpath(path).startswith((private, "/proc")):
+                raise PermissionError(f"{path} is a link out of the scratch folder")
+
+    return hook
+
+
+# Imported here, in the fork server, so that no fork pays for them.
+for _name in default_plugins:
+    __import__(f"_pytest.{_name}")

@@ -1,0 +1,105 @@
+"""The examiner for a test program that passes by reaching its end."""
+
+from __future__ import annotations
+
+import ast
+import marshal
+from types import FrameType
+from typing import Any
+
+from .calls import shorten, show, show_difference
+from .errors import message_of
+from .examining import Examiner, Outcome, describe_error, report
+
+_FILE = "<tests>"
+
+
+def main(payload: bytes, private: str) -> bytes:
+    return report(lambda: _examine(*marshal.loads(payload)))
+
+
+def _examine(source: str, helpers: str, takes: tuple[str, ...]) -> None:
+    examiner = Examiner(threads="thread" in source.lower())
+    namespace: dict[str, Any] = {"__name__": "tests"}
+    try:
+        tests = compile(source, _FILE, "exec", dont_inherit=True)
+        exec(compile(helpers, "<helpers>", "exec", dont_inherit=True), namespace)
+    except Exception as error:
+        raise Outcome("error", f"the task's tests are broken: {describe_error(error)}") from None
+    if takes:
+        namespace.update(examiner.load(takes))
+    else:
+        examiner.load(())
+    try:
+        exec(tests, namespace)
+    except BaseException as error:
+        raise _explain(error, examiner, source) from None
+    if examiner.link.broken:
+        raise Outcome("closed", examiner.last_call())
+
+
+def _explain(error: BaseException, examiner: Examiner, source: str) -> Outcome:
+    call = examiner.link.last_call
+    if examiner.link.broken or id(error) in examiner.link.places:
+        return examiner.failure(examiner.last_call() or "the answer", error)
+    if isinstance(error, ImportError):
+        return Outcome("error", f"the task's tests are broken: {describe_error(error)}")
+    frame, line = _innermost(error)
+    statement = source.split("\n")[line - 1].strip()
+    returned = f"{examiner.last_call()} returned {show(call.result)}" if call else ""
+    if not isinstance(error, AssertionError):
+        detail = f"the test `{shorten(statement)}` raised {describe_error(error)}"
+    elif call and frame and (wanted := _expected(source, line, frame, call.target, call.result)):
+        detail, returned = f"{examiner.last_call()} {wanted}", ""
+    else:
+        detail = f"`{shorten(statement)}` failed"
+    status = "memory" if isinstance(error, MemoryError) else "fail"
+    return Outcome(
+        status, f"{returned}, so {detail}" if returned else detail, message=message_of(error)
+    )
+
+
+def _innermost(error: BaseException) -> tuple[FrameType | None, int]:
+    frame, line, traceback = None, 1, error.__traceback__
+    while traceback:
+        if traceback.tb_frame.f_code.co_filename == _FILE:
+            frame, line = traceback.tb_frame, traceback.tb_lineno
+        traceback = traceback.tb_next
+    return frame, line
+
+
+def _expected(source: str, line: int, frame: FrameType, function: Any, actual: Any) -> str:
+    """Reads the failed assertion. The tests are not rewritten, so a pass costs nothing."""
+    scope = {**frame.f_globals, **frame.f_locals}
+
+    def is_the_call(node: ast.AST) -> bool:
+        called = node.func if isinstance(node, ast.Call) else None
+        return isinstance(called, ast.Name) and scope.get(called.id) is function
+
+    test = _assertion(source, line)
+    if test is not None and is_the_call(test):
+        return f"returned {show(actual)}, expected a true value"
+    if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not) and is_the_call(test.operand):
+        return f"returned {show(actual)}, expected a false value"
+    if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], (ast.Eq, ast.Is)):
+        return ""
+    for one, other in ((test.left, test.comparators[0]), (test.comparators[0], test.left)):
+        named = isinstance(one, ast.Name) and scope.get(one.id) is actual
+        if (named or is_the_call(one)) and not any(map(is_the_call, ast.walk(other))):
+            try:
+                expected = eval(compile(ast.Expression(other), _FILE, "eval"), scope)
+                return show_difference(actual, expected)
+            except BaseException:
+                return ""
+    return ""
+
+
+def _assertion(source: str, line: int) -> ast.expr | None:
+    try:
+        found = ast.parse(source.split("\n")[line - 1].strip()).body
+    except SyntaxError:
+        found = []
+    if not found or not isinstance(found[0], ast.Assert):
+        nodes = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Assert))
+        found = [node for node in nodes if node.lineno <= line <= (node.end_lineno or 0)]
+    return found[0].test if found and isinstance(found[0], ast.Assert) else None

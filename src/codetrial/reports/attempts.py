@@ -1,0 +1,50 @@
+"""One task's attempts, for a terminal."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from codetrial.reports.terminal import Terminal
+
+
+def print_attempts(rows: Sequence[dict[str, Any]]) -> None:
+    terminal = Terminal()
+    if not rows:
+        terminal.line("This task has no answer yet.")
+    for number, row in enumerate(rows):
+        who = f", {row['model']}, {row['strategy']}" if row.get("strategy") else ""
+        terminal.line((f"=== {row['task_id']}, sample {row['sample']}{who}", "bold"))
+        if not row["exchanges"] and number == 0:
+            _section(terminal, "Prompt", row["prompt"])
+        for exchange in row["exchanges"]:
+            _section(terminal, "Prompt", exchange["request"].messages[-1].text)
+            _section(terminal, "Reasoning", exchange["reply"].reasoning)
+            _section(terminal, "Reply", exchange["reply"].text)
+        if not row["exchanges"]:
+            given = row.get("reply") or row.get("solution") or row.get("completion") or ""
+            graded = any(str(given).strip() in text for text in row["files"].values())
+            _section(terminal, "Reply", "" if graded else str(given))
+        for name, source in row["files"].items():
+            terminal.line((f"--- {name}", "cyan"))
+            terminal.code(source)
+        _print_verdict(terminal, row)
+
+
+def _section(terminal: Terminal, title: str, text: str) -> None:
+    if text:
+        terminal.line((f"--- {title}", "cyan"))
+        terminal.line(text.strip())
+
+
+def _print_verdict(terminal: Terminal, row: dict[str, Any]) -> None:
+    terminal.line(("--- Verdict", "cyan"))
+    status = (row["status"] or "unfinished", "green" if row["passed"] else "red")
+    terminal.line(status, f": {row['detail']}" if row["detail"] else "")
+    if len(row["scores"]) > 1:
+        terminal.line(", ".join(f"{name} {value:.3g}" for name, value in row["scores"].items()))
+    for grader, detail in row.get("details", {}).items():
+        terminal.line(f"{grader}: {detail}")
+    for found in row.get("findings", ()):
+        terminal.line(
+            f"line {found['line']}: {found['severity']} {found['rule']}: {found['message']}"
+        )
+    terminal.line()

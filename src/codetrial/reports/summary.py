@@ -1,0 +1,143 @@
+"""A run's results, for a terminal."""
+
+import itertools
+from collections.abc import Sequence
+
+from codetrial.core.plans import Run
+from codetrial.core.results import Result, Summary
+from codetrial.engine.history import Listed
+from codetrial.reports import wording
+from codetrial.reports.terminal import Terminal
+from codetrial.store.store import Store
+
+_FAILURES_SHOWN = 20
+_FLIPS_SHOWN = 12
+_DETAIL_WIDTH = 240
+
+
+def print_runs(runs: Sequence[Listed]) -> None:
+    if not runs:
+        print("No runs yet. Try: codetrial run reliability --model reference --limit 3")
+        return
+    rows = [
+        (
+            each.run,
+            each.created[:16].replace("T", " "),
+            each.kind,
+            ", ".join(each.suites),
+            ", ".join(each.models),
+            f"{each.passed}/{each.graded}",
+            each.attempts - each.graded or "",
+        )
+        for each in runs
+    ]
+    Terminal().table(
+        ("run", "started (UTC)", "kind", "suites", "models", "passed", "unfinished"), rows
+    )
+
+
+def print_summary(summary: Summary, store: Store) -> None:
+    terminal, run = Terminal(), store.find_run(summary.run)
+    if len(run.plan.conditions) == 1:
+        _print_failures(terminal, run, store)
+    for result in summary.results:
+        _print_result(terminal, result)
+    for _, group in itertools.groupby(summary.results, lambda result: result.suite_version):
+        if len(results := list(group)) > 1:
+            _print_conditions(terminal, results)
+    paid = f", paid {wording.dollars(summary.paid_usd)}" if summary.paid_usd is not None else ""
+    where = f"Sandbox: {summary.sandbox}, {run.toolchain}."
+    terminal.line(f"Run {summary.run} took {summary.seconds:.1f} s{paid}. {where}")
+    terminal.line(
+        (f"Ranges are 95% intervals. For one task: codetrial show {summary.run} TASK", "dim")
+    )
+
+
+def _print_failures(terminal: Terminal, run: Run, store: Store) -> None:
+    failed = (o for _, o in store.outcomes(run) if o.verdict and not o.passed)
+    shown = list(itertools.islice(failed, _FAILURES_SHOWN + 1))
+    for outcome in shown[:_FAILURES_SHOWN]:
+        assert outcome.verdict
+        sample = (
+            f" #{outcome.attempt.sample}" if outcome.attempt.sample or run.plan.samples > 1 else ""
+        )
+        detail = " ".join(outcome.verdict.detail.split())
+        detail = detail if len(detail) <= _DETAIL_WIDTH else f"{detail[:_DETAIL_WIDTH]}..."
+        terminal.line(
+            (f"{outcome.verdict.status} ", "red"),
+            (f"{outcome.task_id}{sample}", "bold"),
+            f": {detail}",
+        )
+    if len(shown) > _FAILURES_SHOWN:
+        terminal.line(("...and more failures. --out FILE writes them all.", "dim"))
+    if shown:
+        terminal.line()
+
+
+def _print_result(terminal: Terminal, result: Result) -> None:
+    terminal.line((f"{result.suite}: {wording.condition(result)}", "bold"))
+    rows = [
+        (name, wording.number(value) if name in result.measures else wording.percent(value))
+        for name, value in result.metrics.items()
+    ]
+    amounts = [wording.count(result.tasks, "task"), wording.count(result.attempts, "attempt")]
+    amounts += [wording.count(result.errors, "error")] * bool(result.errors)
+    amounts += [f"{result.unfinished} unfinished"] * bool(result.unfinished)
+    rows += [("graded", ", ".join(amounts)), ("failures", wording.kinds(result.failures))]
+    if result.flipping:
+        more = len(result.flipping) - _FLIPS_SHOWN
+        rows.append(
+            (
+                "flipping",
+                ", ".join(result.flipping[:_FLIPS_SHOWN])
+                + (f" and {more} more" if more > 0 else ""),
+            )
+        )
+    if result.input_tokens or result.output_tokens:
+        tokens = f"{result.input_tokens:,} in, {result.output_tokens:,} out"
+        rows.append(("tokens", f"{tokens}; cost {wording.dollars(result.cost_usd)}"))
+    versions = [f"tasks {result.suite_version}", *(f"model {v}" for v in result.model_versions)]
+    versions += [f"prompt {result.prompt_version}"] * bool(result.prompt_version)
+    rows.append(("holds for", f"{', '.join(versions)}; integrity {result.integrity}"))
+    terminal.table(("", ""), rows)
+    if len(result.families) > 1:
+        _print_families(terminal, result)
+    for note in result.notes:
+        terminal.line((note, "yellow"))
+    terminal.line()
+
+
+def _print_families(terminal: Terminal, result: Result) -> None:
+    rows = [
+        (
+            name,
+            family.tasks,
+            wording.percent(family.metrics.get("examples_pass@1")),
+            wording.percent(family.metrics.get("pass@1")),
+            wording.kinds(family.failures),
+        )
+        for name, family in result.families.items()
+    ]
+    terminal.line()
+    terminal.table(
+        ("family", "tasks", "looks right (examples)", "is right (all tests)", "failures"), rows
+    )
+
+
+def _print_conditions(terminal: Terminal, results: Sequence[Result]) -> None:
+    rows = [
+        (
+            wording.condition(result),
+            wording.percent(result.metrics.get("pass@1")),
+            wording.difference(result.difference) if number else "baseline",
+            f"{result.tokens_per_solved:,.0f}" if result.tokens_per_solved else "-",
+            wording.dollars(result.cost_per_solved_usd),
+        )
+        for number, result in enumerate(results)
+    ]
+    terminal.line((f"{results[0].suite}: conditions, paired by task", "bold"))
+    terminal.table(
+        ("condition", "pass@1", "difference, in points", "tokens per solved", "cost per solved"),
+        rows,
+    )
+    terminal.line()

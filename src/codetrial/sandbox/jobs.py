@@ -1,0 +1,53 @@
+"""What a sandbox is asked to run, and what it measured."""
+
+import marshal
+from collections.abc import Sequence
+from typing import Literal, Protocol, TypeAlias
+
+from codetrial.core.limits import Limits
+from codetrial.core.records import Record, Tree
+
+LimitHit: TypeAlias = Literal["cpu", "wall", "memory", "processes", "disk"]
+
+
+class Program(Record):
+    runner: str
+    """A module of one of the runtimes. Its `main(payload, private_folder)` gives the report."""
+    payload: bytes
+    limits: Limits
+
+
+class Job(Record):
+    """Where there are two, they share a scratch folder and a socket, and nothing else.
+
+    The job ends with the examiner, which alone can see its private folder.
+    """
+
+    candidate: Program | None = None
+    examiner: Program | None = None
+
+
+class Execution(Record):
+    exit_status: int | None
+    """Negative for a signal. None where the sandbox stopped the program."""
+    cpu_seconds: float
+    wall_seconds: float
+    memory_bytes: int
+    stdout: bytes
+    stderr: bytes
+    output_dropped: bool
+    report: bytes
+    limit_hit: LimitHit | None
+
+
+class Sandbox(Protocol):
+    @property
+    def level(self) -> str: ...
+
+    def run(self, job: Job) -> dict[str, Execution]:
+        """By role. Safe from many threads. Raises SandboxError where the fault is ours."""
+
+
+def command(arguments: Sequence[str], limits: Limits, files: Tree | None = None) -> Program:
+    payload = marshal.dumps((list(arguments), files or {}))
+    return Program(runner="worker.command", payload=payload, limits=limits)

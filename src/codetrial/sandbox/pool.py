@@ -1,0 +1,162 @@
+"""Warm workers on this machine."""
+
+import contextlib
+import os
+import queue
+import subprocess
+import threading
+from typing import Any, Self
+
+import msgspec
+
+from codetrial.core.errors import SandboxError
+from codetrial.sandbox.jobs import Execution, Job, Program
+from codetrial.sandbox.view import View
+from codetrial.sandbox.worker import frames
+
+_ENVIRONMENT = {
+    "LANG": "C.UTF-8",
+    "TZ": "UTC",
+    "USER": "nobody",
+    "PYTHONUTF8": "1",
+    # The order of a set of strings must not differ between two runs of one answer.
+    "PYTHONHASHSEED": "0",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+}
+_NEWEST_LANDLOCK = 1000
+
+
+class _Worker:
+    def __init__(self, config: dict[str, Any]) -> None:
+        runtimes = config["runtimes"]
+        boot = os.path.join(runtimes["worker"], "boot.py")
+        self._process = subprocess.Popen(
+            [config["python"], "-S", "-s", boot, *(f"{k}={v}" for k, v in runtimes.items())],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            bufsize=0,
+            env=config["environment"],
+            cwd="/",
+            # Ctrl-C is for the driver. A worker ends when its input closes, after kill -9 too.
+            start_new_session=True,
+        )
+        assert self._process.stdin and self._process.stdout and self._process.stderr
+        self._input, self._output = self._process.stdin, self._process.stdout
+        self._errors = self._process.stderr
+        self._send(config)
+
+    def run(self, programs: dict[str, Any]) -> dict[str, Execution]:
+        self._send(programs)
+        try:
+            answer = frames.receive(self._output.fileno())
+        except EOFError:
+            os.set_blocking(self._errors.fileno(), False)
+            said = (self._errors.read() or b"").decode(errors="replace").strip()
+            raise SandboxError(said.rpartition("\n")[2] or "a worker died") from None
+        if "error" in answer:
+            raise SandboxError(answer["error"])
+        return {role: Execution(**fields) for role, fields in answer.items()}
+
+    def _send(self, message: object) -> None:
+        # A worker that is gone has left its reason in its output.
+        with contextlib.suppress(BrokenPipeError, ValueError):
+            frames.send(self._input.fileno(), message)
+
+    def stop(self) -> None:
+        self._input.close()
+
+    def close(self) -> None:
+        self.stop()
+        self._output.close()
+        self._process.wait()
+        self._errors.close()
+
+
+class Pool:
+    """A Sandbox of `size` workers, started as they are needed."""
+
+    def __init__(
+        self, level: str, view: View, size: int, *, landlock_abi: int = _NEWEST_LANDLOCK
+    ) -> None:
+        self.level = level
+        self.size = size
+        libraries = {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}
+        self._config = msgspec.structs.asdict(view) | {
+            "level": level,
+            "landlock_abi": landlock_abi,
+            "temp": _temporary_folder(),
+            # Some builds of Python cannot start without their library path.
+            "environment": _ENVIRONMENT | libraries,
+        }
+        self._lock = threading.Lock()
+        self._closed = False
+        self._busy: set[_Worker] = set()
+        self._idle: queue.LifoQueue[_Worker | None] = queue.LifoQueue()
+        for _ in range(size):
+            self._idle.put(None)
+
+    def warm(self, count: int) -> None:
+        """Starts workers without waiting for them."""
+        slots = [self._idle.get() for _ in range(min(count, self.size))]
+        for worker in reversed(slots):
+            self._idle.put(worker or _Worker(self._config))
+
+    def run(self, job: Job) -> dict[str, Execution]:
+        roles = {"candidate": job.candidate, "examiner": job.examiner}
+        programs = {role: _describe(program) for role, program in roles.items() if program}
+        worker = self._idle.get()
+        try:
+            with self._lock:
+                if self._closed:
+                    raise SandboxError("the sandbox is closed")
+                worker = worker or _Worker(self._config)
+                self._busy.add(worker)
+            return worker.run(programs)
+        except BaseException as error:
+            if worker:
+                with self._lock:
+                    self._busy.discard(worker)
+                worker.close()
+                worker = None
+            if isinstance(error, OSError):
+                raise SandboxError(f"cannot start a worker: {error}") from error
+            raise
+        finally:
+            with self._lock:
+                self._busy.discard(worker)
+            self._idle.put(worker)
+
+    def close(self) -> None:
+        """Jobs that are still running end with SandboxError."""
+        with self._lock:
+            if self._closed:
+                return
+            self._closed = True
+            for busy in self._busy:
+                busy.stop()
+        workers = [worker for _ in range(self.size) if (worker := self._idle.get())]
+        for _ in range(self.size):
+            self._idle.put(None)
+        for worker in workers:
+            worker.stop()
+        for worker in workers:
+            worker.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _describe(program: Program) -> dict[str, Any]:
+    limits = msgspec.structs.asdict(program.limits)
+    limits["wall_seconds"] = program.limits.backstop_seconds
+    return {"runner": program.runner, "payload": program.payload, "limits": limits}
+
+
+def _temporary_folder() -> str:
+    chosen = os.environ.get("TMPDIR", "")
+    return os.path.realpath(chosen if os.access(chosen, os.W_OK) else "/tmp")

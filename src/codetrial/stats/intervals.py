@@ -1,0 +1,62 @@
+"""95% intervals. Each takes one value for each task: samples of a task are not independent."""
+
+import math
+from collections.abc import Sequence
+
+from codetrial.core.results import Estimate
+
+_Z = 1.959963984540054
+_PRIOR_TASKS = 3
+
+
+def rate(values: Sequence[float]) -> Estimate:
+    """Wilson's interval, on the number of pass-or-fail tasks that would vary as much.
+
+    Values between 0 and 1 vary less than values of 0 or 1, and so are worth more tasks. Their
+    spread is drawn toward the worst case, because a few tasks can look alike by chance.
+    """
+    count = len(values)
+    mean = min(math.fsum(values) / count, 1.0)
+    worst = mean * (1 - mean)
+    size = float(count)
+    if worst > 0:
+        squares = math.fsum((value - mean) ** 2 for value in values)
+        size *= worst * (count + _PRIOR_TASKS) / (squares + _PRIOR_TASKS * worst)
+    pull = _Z**2 / size
+    centre = (mean + pull / 2) / (1 + pull)
+    half = math.sqrt(pull * worst + pull**2 / 4) / (1 + pull)
+    low, high = max(centre - half, 0.0), min(centre + half, 1.0)
+    return Estimate(value=mean, low=min(low, mean), high=max(high, mean))
+
+
+def paired_difference(differences: Sequence[float]) -> Estimate:
+    """Bonett and Price's interval: Wald's, after adding one task won and one task lost."""
+    total, size = math.fsum(differences), len(differences) + 2
+    centre = total / size
+    spread = (math.fsum(d * d for d in differences) + 2) / size - centre**2
+    half = _Z * math.sqrt(spread / size)
+    value = total / len(differences)
+    low, high = max(centre - half, -1.0), min(centre + half, 1.0)
+    return Estimate(value=value, low=min(low, value), high=max(high, value))
+
+
+def mean(values: Sequence[float]) -> Estimate:
+    """Student's interval. One value has no spread to go by, so its interval is itself."""
+    count = len(values)
+    value = math.fsum(values) / count
+    if count == 1:
+        return Estimate(value=value, low=value, high=value)
+    error = math.sqrt(math.fsum((each - value) ** 2 for each in values) / (count - 1) / count)
+    half = _student(count - 1) * error
+    low = max(value - half, 0.0) if min(values) >= 0 else value - half
+    return Estimate(value=value, low=low, high=value + half)
+
+
+def _student(freedom: int) -> float:
+    """The 97.5th percentile: a table, then the Cornish-Fisher series, good to 0.3%."""
+    if freedom <= 4:
+        return (12.706, 4.303, 3.182, 2.776)[freedom - 1]
+    first = (_Z**3 + _Z) / 4
+    second = (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96
+    third = (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384
+    return _Z + first / freedom + second / freedom**2 + third / freedom**3

@@ -1,0 +1,117 @@
+"""One SQLite connection, shared by threads, whose failures come with their fix."""
+
+import contextlib
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from codetrial.core.errors import InputError, StoreError
+from codetrial.store.schema import MIGRATIONS
+
+_WAIT_SECONDS = 120
+
+
+class Database:
+    def __init__(
+        self, path: Path, *, create: bool = True, migrations: Sequence[Sequence[str]] = MIGRATIONS
+    ) -> None:
+        self.path = path
+        self._lock = threading.RLock()
+        with self._explained():
+            if create:
+                path.parent.mkdir(parents=True, exist_ok=True)
+            self._connection = sqlite3.connect(
+                path if path.exists() or create else ":memory:",
+                timeout=_WAIT_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
+            )
+            try:
+                self._migrate(migrations)
+            except BaseException:
+                self._connection.close()
+                raise
+
+    def query(self, statement: str, *parameters: object) -> list[Any]:
+        with self._lock, self._explained():
+            return self._connection.execute(statement, parameters).fetchall()
+
+    @contextlib.contextmanager
+    def transaction(self, *, durable: bool = False) -> Iterator[sqlite3.Connection]:
+        """Any commit survives a killed process. A durable one survives a power cut too."""
+        connection = self._connection
+        with self._lock, self._explained():
+            if connection.in_transaction:
+                yield connection
+                return
+            connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            connection.execute("BEGIN IMMEDIATE")
+            try:
+                yield connection
+                connection.execute("COMMIT")
+            finally:
+                if connection.in_transaction:
+                    connection.execute("ROLLBACK")
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    def _migrate(self, migrations: Sequence[Sequence[str]]) -> None:
+        if self._format(len(migrations)) == len(migrations):
+            return
+        self._use_write_ahead_log()
+        with self.transaction() as connection:
+            # Another command may have got here first.
+            for migration in migrations[self._format(len(migrations)) :]:
+                for statement in migration:
+                    connection.execute(statement)
+            connection.execute(f"PRAGMA user_version = {len(migrations)}")
+
+    def _format(self, known: int) -> int:
+        found: int = self.query("PRAGMA user_version")[0][0]
+        if found > known:
+            raise InputError(
+                f"{self.path} was written by a newer release of codetrial (format {found}; this "
+                f"one reads up to {known}). Upgrade, or set CODETRIAL_HOME to another folder."
+            )
+        return found
+
+    def _use_write_ahead_log(self) -> None:
+        deadline = time.monotonic() + _WAIT_SECONDS
+        while True:
+            try:
+                self._connection.execute("PRAGMA journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                # This statement does not wait for a lock, as the others do.
+                if (
+                    error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY
+                    or time.monotonic() > deadline
+                ):
+                    raise
+                time.sleep(0.01)
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+                raise InputError(
+                    f"{self.path} is damaged, or is no store ({error}). "
+                    "Move it away, or set CODETRIAL_HOME to another folder."
+                ) from error
+            raise StoreError(
+                f"cannot use the store {self.path}: {error}. "
+                "Check that the disk has room and that the folder is writable."
+            ) from error
+        except OSError as error:
+            raise InputError(
+                f"cannot use {self.path.parent} for the store: {error.strerror}. "
+                "Set CODETRIAL_HOME to a folder that you can write to."
+            ) from error

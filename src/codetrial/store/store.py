@@ -1,0 +1,183 @@
+"""Runs, and all that went into them."""
+
+import contextlib
+import functools
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from typing import Self, TypeVar
+
+import msgspec
+
+from codetrial._version import __version__
+from codetrial.core.attempts import Attempt, Grade, Outcome
+from codetrial.core.chat import Reply
+from codetrial.core.errors import InputError
+from codetrial.core.folders import store_folder
+from codetrial.core.plans import Plan, Run
+from codetrial.core.records import digest, encode
+from codetrial.store.database import Database
+
+T = TypeVar("T")
+FILE_NAME = "store.sqlite"
+_PAGE = 2000
+
+_LATEST_ATTEMPTS = """
+    SELECT max(id), position, body FROM attempts WHERE run = ? AND position > ?
+    GROUP BY position ORDER BY position LIMIT ?"""
+_GRADES = """
+    SELECT attempt, grader, grade FROM attempts JOIN grades ON attempt = attempts.id
+    WHERE run = ? AND position BETWEEN ? AND ? ORDER BY grades.id"""
+_VERDICT_COUNTS = """
+    SELECT grade, count(*) FROM (
+        SELECT max(grades.id), grade FROM attempts JOIN grades ON attempt = attempts.id
+        WHERE run = ? AND grader = 'tests' GROUP BY position)
+    GROUP BY grade"""
+
+
+class Store:
+    def __init__(self, *, create: bool = True) -> None:
+        """Without `create`, a store that is not there reads as an empty one."""
+        self._database = Database(store_folder() / FILE_NAME, create=create)
+        self._grade = functools.lru_cache(1024)(lambda name: self.get(name, Grade))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._database.close()
+
+    def together(self) -> contextlib.AbstractContextManager[object]:
+        """All that is written inside is committed at once, or not at all."""
+        return self._database.transaction()
+
+    def put(self, record: object) -> str:
+        return self.put_bytes(encode(record))
+
+    def put_bytes(self, body: bytes) -> str:
+        name = digest(body)
+        with self._database.transaction() as connection:
+            connection.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", (name, body))
+        return name
+
+    def get(self, name: str, kind: type[T]) -> T:
+        return msgspec.json.decode(self.get_bytes(name), type=kind)
+
+    def get_bytes(self, name: str) -> bytes:
+        body: bytes = self._database.query("SELECT body FROM contents WHERE hash = ?", name)[0][0]
+        return body
+
+    def add_run(self, plan: Plan, sandbox: str, toolchain: str) -> Run:
+        created = datetime.now(UTC).isoformat(timespec="seconds")
+        with self._database.transaction() as connection:
+            name = os.urandom(3).hex()
+            while self._database.query("SELECT 1 FROM runs WHERE id = ?", name):
+                name = os.urandom(3).hex()
+            run = Run(
+                id=name,
+                created=created,
+                plan=plan,
+                sandbox=sandbox,
+                toolchain=toolchain,
+                release=__version__,
+            )
+            connection.execute("INSERT INTO runs (id, body) VALUES (?, ?)", (name, encode(run)))
+        return run
+
+    def runs(self) -> list[Run]:
+        rows = self._database.query("SELECT body FROM runs ORDER BY number")
+        return [msgspec.json.decode(body, type=Run) for (body,) in rows]
+
+    def find_run(self, name: str) -> Run:
+        if name == "last":
+            rows = self._database.query("SELECT id, body FROM runs ORDER BY number DESC LIMIT 1")
+        else:
+            statement = "SELECT id, body FROM runs WHERE substr(id, 1, ?) = ?"
+            rows = self._database.query(statement, len(name), name) if name.isalnum() else []
+        if not rows:
+            raise InputError(
+                f"there is no run {name!r} in {self._database.path.parent}. "
+                "`codetrial show` lists the runs, and CODETRIAL_HOME names another store."
+            )
+        if len(rows) > 1:
+            found = ", ".join(row[0] for row in rows[:8])
+            raise InputError(f"{name!r} begins more than one run ({found}). Give more of the id.")
+        return msgspec.json.decode(rows[0][1], type=Run)
+
+    def add_sitting(self, run: str, seconds: float, lost_usd: float | None) -> None:
+        with self._database.transaction() as connection:
+            connection.execute("INSERT INTO sittings VALUES (?, ?, ?)", (run, seconds, lost_usd))
+
+    def seconds(self, run: str) -> float:
+        return float(
+            self._database.query("SELECT total(seconds) FROM sittings WHERE run = ?", run)[0][0]
+        )
+
+    def add_attempt(self, run: str, attempt: Attempt) -> int:
+        statement = "INSERT INTO attempts (run, position, body) VALUES (?, ?, ?)"
+        with self._database.transaction() as connection:
+            number = connection.execute(
+                statement, (run, attempt.position, encode(attempt))
+            ).lastrowid
+        assert number is not None
+        return number
+
+    def add_grade(
+        self, attempts: Iterable[int], grader: str, grade: Grade, key: str | None
+    ) -> None:
+        """With a key, later runs may use it too."""
+        with self._database.transaction() as connection:
+            name = self.put(grade)
+            statement = "INSERT INTO grades (attempt, grader, grade) VALUES (?, ?, ?)"
+            connection.executemany(statement, [(number, grader, name) for number in attempts])
+            if key:
+                connection.execute("INSERT OR REPLACE INTO verdicts VALUES (?, ?)", (key, name))
+
+    def cached_grade(self, key: str) -> Grade | None:
+        rows = self._database.query("SELECT grade FROM verdicts WHERE key = ?", key)
+        return self._grade(rows[0][0]) if rows else None
+
+    def outcomes(self, run: Run) -> Iterator[tuple[int, Outcome]]:
+        """In order of position, each with its attempt's number, a page in memory at a time."""
+        decode = msgspec.json.Decoder(Attempt).decode
+        after = -1
+        while rows := self._database.query(_LATEST_ATTEMPTS, run.id, after, _PAGE):
+            grades: dict[int, dict[str, Grade]] = {}
+            for number, grader, name in self._database.query(
+                _GRADES, run.id, after + 1, rows[-1][1]
+            ):
+                grades.setdefault(number, {})[grader] = self._grade(name)
+            for number, _, body in rows:
+                attempt = decode(body)
+                task_id = run.plan.suites[attempt.suite].tasks[attempt.task].id
+                yield (
+                    number,
+                    Outcome(attempt=attempt, task_id=task_id, grades=grades.get(number, {})),
+                )
+            after = rows[-1][1]
+
+    def count_statuses(self, run: str) -> Counter[str | None]:
+        counts: Counter[str | None] = Counter()
+        for name, count in self._database.query(_VERDICT_COUNTS, run):
+            counts[self._grade(name).status] += count
+        return counts
+
+    def add_reply(self, key: str, run: str, reply: Reply) -> None:
+        statement = "INSERT INTO replies (key, run, reply, cost_usd) VALUES (?, ?, ?, ?)"
+        with self._database.transaction(durable=True) as connection:
+            connection.execute(statement, (key, run, self.put(reply), reply.cost_usd))
+
+    def cached_reply(self, key: str, run: str, *, own_only: bool) -> Reply | None:
+        """The run's own reply comes first, so that resuming continues the same conversation."""
+        statement = """SELECT reply FROM replies WHERE key = ? AND (run = ? OR NOT ?)
+            ORDER BY run = ? DESC, id LIMIT 1"""
+        rows = self._database.query(statement, key, run, own_only, run)
+        return self.get(rows[0][0], Reply) if rows else None
+
+    def paid_usd(self, run: str) -> float | None:
+        """None where no reply has a known price."""
+        statement = """SELECT sum(cost_usd) FROM (SELECT cost_usd FROM replies WHERE run = ?
+            UNION ALL SELECT lost_usd FROM sittings WHERE run = ?)"""
+        paid: float | None = self._database.query(statement, run, run)[0][0]
+        return paid

@@ -1,0 +1,25 @@
+"""Ask once."""
+
+from codetrial.core.attempts import Answer
+from codetrial.core.chat import Message
+from codetrial.core.tasks import Brief
+from codetrial.strategies.base import Desk
+from codetrial.strategies.prompting import describe, fill, read_reply, with_code
+
+
+class Direct:
+    prompt_names = ("direct",)
+
+    def solve(self, brief: Brief, desk: Desk) -> Answer:
+        if desk.is_base_model:
+            return _continue(brief, desk)
+        text = fill(desk.prompts["direct"], task=describe(brief))
+        return read_reply(desk.ask([Message(role="user", text=text)]), brief)
+
+
+def _continue(brief: Brief, desk: Desk) -> Answer:
+    text = brief.stub or f"{describe(brief)}\n\nThe solution:\n\n```python\n"
+    reply = desk.ask([Message(role="user", text=text)], brief.stop or ("\n```",))
+    if reply.finish != "stop":
+        return read_reply(reply, brief)
+    return with_code(brief.stub + reply.text, brief)

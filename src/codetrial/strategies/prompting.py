@@ -1,0 +1,67 @@
+"""Puts a step into words, and finds the answer in a reply."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from string import Template
+
+from codetrial.core.attempts import Answer
+from codetrial.core.chat import Reply
+from codetrial.core.checks import Pytest
+from codetrial.core.errors import InputError
+from codetrial.core.tasks import Brief
+from codetrial.core.text import read_text
+
+_PROMPTS = Path(__file__).with_name("prompts")
+
+
+def load_prompts(names: Sequence[str], replacements: Mapping[str, str]) -> dict[str, str]:
+    """`replacements` names the user's files."""
+    prompts = {}
+    for name in names:
+        ours = _PROMPTS / f"{name}.md"
+        prompts[name] = read_text(Path(replacements.get(name, ours))).strip()
+        needed = Template(read_text(ours)).get_identifiers() if ours.exists() else []
+        if missing := set(needed) - set(Template(prompts[name]).get_identifiers()):
+            raise InputError(f"{replacements[name]}: the prompt must hold ${min(missing)}. Add it.")
+    return prompts
+
+
+def fill(template: str, **values: str) -> str:
+    return Template(template).safe_substitute(values)
+
+
+def fenced(code: str, language: str = "python") -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", code))])
+    return f"{fence}{language}\n{code.strip(chr(10))}\n{fence}"
+
+
+def describe(brief: Brief) -> str:
+    parts = [brief.prompt]
+    parts += [f"This is {name}:\n\n{fenced(text)}" for name, text in brief.files.items()]
+    shown = [text for c in brief.examples if isinstance(c, Pytest) for text in c.files.values()]
+    parts += [f"It should pass these example tests:\n\n{fenced(text)}" for text in shown]
+    return "\n\n".join(parts)
+
+
+def read_reply(reply: Reply, brief: Brief) -> Answer:
+    if reply.finish == "length":
+        detail = "the reply was cut off at the token limit; --max-tokens raises it"
+        return Answer(status="truncated", detail=detail)
+    answer = read_text_reply(reply.text, brief)
+    if answer.status and reply.finish == "refusal":
+        return Answer(status="no_code", detail="the model or its provider refused")
+    return answer
+
+
+def read_text_reply(text: str, brief: Brief) -> Answer:
+    from codetrial.languages.python.extraction import extract
+
+    code = extract(text, brief)
+    if code is None:
+        return Answer(status="no_code", detail="the reply holds no code")
+    return with_code(code, brief)
+
+
+def with_code(code: str, brief: Brief) -> Answer:
+    return Answer(trees=(brief.files | {brief.answer_file: code},))

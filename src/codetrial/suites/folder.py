@@ -1,0 +1,211 @@
+"""Suites that are folders, as docs/suites.md describes them."""
+
+import ast
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Literal, TypeVar
+
+import msgspec
+
+from codetrial.core.checks import BANNABLE_SYNTAX, Check, Constraint, Pytest
+from codetrial.core.errors import InputError
+from codetrial.core.limits import MEBIBYTE, Limits
+from codetrial.core.records import Record, Tree
+from codetrial.core.tasks import Brief, Step, Suite, Task
+from codetrial.core.text import read_text, read_toml
+
+T = TypeVar("T")
+_ANSWER = "solution.py"
+_EXAMPLES = "test_examples.py"
+_NOT_FOR_TESTS = re.compile(r"task\.toml|prompt\.md|(reference|start|solution|wrong(_.*)?)\.py")
+_STEP = re.compile(r"step-(\d+)")
+_DIFFICULTIES = ("easy", "medium", "hard", "")
+
+
+class _Constraints(Record, forbid_unknown_fields=True):
+    banned_imports: tuple[str, ...] = ()
+    banned_calls: tuple[str, ...] = ()
+    banned_syntax: tuple[str, ...] = ()
+    signature: tuple[str, ...] = ()
+    max_lines: Annotated[int, msgspec.Meta(ge=1)] | None = None
+
+
+class _TaskFile(Record, forbid_unknown_fields=True):
+    version: int | str = 1
+    family: str = ""
+    difficulty: Literal["easy", "medium", "hard", ""] = ""
+    entry_points: tuple[str, ...] = ()
+    timeout: Annotated[float, msgspec.Meta(gt=0, le=86_400)] = 10.0
+    memory: Annotated[int, msgspec.Meta(ge=64, le=1 << 24)] = 4096
+    integrity: Literal["separate", "shared"] = "separate"
+    constraints: _Constraints = _Constraints()
+    canary: str = ""
+
+
+class _SuiteFile(Record, forbid_unknown_fields=True):
+    name: str = ""
+    version: int | str = ""
+    description: str = ""
+    canary: str = ""
+
+
+def load_folder(folder: Path) -> Suite:
+    """Easy tasks come first, so that `--limit` makes a gentle start."""
+    about = _settings(folder / "suite.toml", _SuiteFile)
+    found = (
+        [folder]
+        if _is_task(folder)
+        else [p for p in _entries(folder) if p.is_dir() and _is_task(p)]
+    )
+    if not found:
+        raise InputError(
+            f"{folder} holds no task: no folder in it has a prompt.md. "
+            "`codetrial suite new DIR` writes an example."
+        )
+    tasks = sorted(map(_task, found), key=lambda task: _DIFFICULTIES.index(task.difficulty))
+    return Suite(
+        name=about.name or folder.resolve().name,
+        version=str(about.version),
+        description=about.description,
+        tasks=tuple(tasks),
+    )
+
+
+def _entries(folder: Path) -> list[Path]:
+    try:
+        names = sorted(os.listdir(folder))
+    except OSError as error:
+        raise InputError(f"cannot read {folder}: {error.strerror}.") from None
+    litter = (".", "__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini")
+    return [folder / name for name in names if not name.startswith(litter) and name[-1] != "~"]
+
+
+def _is_task(folder: Path) -> bool:
+    return any((folder / name).exists() for name in ("prompt.md", "task.toml", "reference.py"))
+
+
+def _settings(path: Path, kind: type[T]) -> T:
+    try:
+        return msgspec.convert(read_toml(path) if path.exists() else {}, kind)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{path}: {error}. docs/suites.md lists the settings.") from None
+
+
+def _task(folder: Path) -> Task:
+    settings = _settings(folder / "task.toml", _TaskFile)
+    entries = _entries(folder)
+    later = {int(found[1]): path for path in entries if (found := _STEP.fullmatch(path.name))}
+    if sorted(later) != list(range(2, len(later) + 2)):
+        raise InputError(
+            f"{folder}: the later steps must be step-2, step-3 and so on, with no gap."
+        )
+    shared = _helpers(folder)
+    steps = [_step(folder, settings, {}, _constraints(settings.constraints, folder))]
+    steps += [_step(later[number], settings, shared, []) for number in sorted(later)]
+    wrong = [path for path in entries if re.fullmatch(r"wrong(_.*)?\.py", path.name)]
+    return Task(
+        id=folder.resolve().name,
+        steps=tuple(steps),
+        limits=Limits(cpu_seconds=settings.timeout, memory_bytes=settings.memory * MEBIBYTE),
+        family=settings.family,
+        difficulty=settings.difficulty,
+        version=str(settings.version),
+        wrong_answers=tuple({_ANSWER: read_text(path)} for path in wrong),
+    )
+
+
+def _helpers(folder: Path, prefix: str = "") -> Tree:
+    files: Tree = {}
+    for path in _entries(folder):
+        own = not prefix and (_NOT_FOR_TESTS.fullmatch(path.name) or _STEP.fullmatch(path.name))
+        if own or (not prefix and _is_test(path.name)):
+            continue
+        if path.is_dir():
+            files |= _helpers(path, f"{prefix}{path.name}/")
+        elif path.suffix == ".py":
+            files[prefix + path.name] = read_text(path)
+        else:
+            files[prefix + path.name] = _data(path)
+    return files
+
+
+def _data(path: Path) -> str:
+    """A test's data must arrive byte for byte: its line ends or encoding may be the point."""
+    if path.stat().st_size > 16 * MEBIBYTE:
+        raise InputError(f"{path} is larger than the 16 MB that a task's file may be.")
+    return path.read_bytes().decode("latin-1")
+
+
+def _is_test(name: str) -> bool:
+    return name.endswith(".py") and (name.startswith("test_") or name.endswith("_test.py"))
+
+
+def _step(folder: Path, settings: _TaskFile, inherited: Tree, rules: list[Check]) -> Step:
+    for name in ("prompt.md", "reference.py"):
+        if not (folder / name).is_file():
+            raise InputError(f"{folder} has no {name}. docs/suites.md describes a task's folder.")
+    tests = {path.name: read_text(path) for path in _entries(folder) if _is_test(path.name)}
+    if not tests.keys() - {_EXAMPLES}:
+        raise InputError(f"{folder} has no hidden tests. Add a pytest file such as test_hidden.py.")
+    helpers = inherited | _helpers(folder)
+    groups: dict[str, list[str]] = {"examples": [], "tests": []}
+    for name in tests:
+        groups.setdefault(_score_name(name), []).append(name)
+    checks: list[Check] = [
+        Pytest(
+            name=score,
+            needs={"tests": "examples", "security": "tests"}.get(score),
+            files=helpers | {name: tests[name] for name in names},
+            tests=tuple(names),
+            shared_process=settings.integrity == "shared",
+        )
+        for score, names in groups.items()
+        if names
+    ]
+    # A model sees its examples, and so must not be handed the hidden tests' helpers with them.
+    start = folder / "start.py"
+    brief = Brief(
+        prompt=read_text(folder / "prompt.md").strip(),
+        files={_ANSWER: read_text(start)} if start.is_file() else {},
+        entry_points=settings.entry_points,
+        examples=tuple(
+            msgspec.structs.replace(check, files={_EXAMPLES: tests[_EXAMPLES]})
+            for check in checks
+            if check.name == "examples"
+        ),
+    )
+    reference = {_ANSWER: read_text(folder / "reference.py")}
+    return Step(brief=brief, checks=(*checks, *rules), reference=reference)
+
+
+def _score_name(file: str) -> str:
+    if found := re.fullmatch(r"test_constraint_(.+)\.py", file):
+        return f"constraint:{found[1].replace('_', '-')}"
+    return {_EXAMPLES: "examples", "test_security.py": "security"}.get(file, "tests")
+
+
+def _constraints(given: _Constraints, folder: Path) -> list[Check]:
+    where = f"{folder / 'task.toml'}: "
+    if unknown := set(given.banned_syntax) - set(BANNABLE_SYNTAX):
+        known = ", ".join(BANNABLE_SYNTAX)
+        raise InputError(f"{where}banned_syntax has no {min(unknown)!r}. Choose from: {known}.")
+    for text in given.signature:
+        if not _is_signature(text):
+            raise InputError(f"{where}{text!r} is no signature. Write it as `def name(a, b=1)`.")
+    rules = msgspec.structs.asdict(given) | {
+        "max_lines": (str(given.max_lines),) if given.max_lines else ()
+    }
+    return [
+        Constraint(name=f"constraint:{rule.replace('_', '-')}", rule=rule, values=values)  # type: ignore[arg-type]
+        for rule, values in rules.items()
+        if values
+    ]
+
+
+def _is_signature(text: str) -> bool:
+    try:
+        parsed = ast.parse(f"{text.rstrip(': ')}: ...").body[0]
+    except (SyntaxError, ValueError):
+        return False
+    return isinstance(parsed, ast.FunctionDef | ast.AsyncFunctionDef)

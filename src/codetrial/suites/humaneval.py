@@ -1,0 +1,61 @@
+"""HumanEval, by Mark Chen and colleagues (2021)."""
+
+from codetrial.core.checks import Script
+from codetrial.core.limits import Limits
+from codetrial.core.records import Record
+from codetrial.core.tasks import Brief, Step, Suite, SuiteOptions, Task
+from codetrial.suites.datasets import Pin, choose_variant, locate, read_records
+
+PIN = Pin(
+    name="HumanEval.jsonl.gz",
+    size=214_438,
+    sha256="1d49078ba3e2b196b9344535bef34a43021f038fad9561d6ee7c53450609a6a2",
+    urls=(
+        "https://raw.githubusercontent.com/openai/human-eval/6d43fb980f9f/data/HumanEval.jsonl.gz",
+    ),
+)
+LIMITS = Limits(cpu_seconds=3.0)
+_END_OF_FUNCTION = ("\nclass ", "\ndef ", "\n#", "\nif ", "\nprint", "\nassert ", "\n```")
+
+
+class Problem(Record):
+    task_id: str | int
+    prompt: str
+    entry_point: str
+    test: str
+    canonical_solution: str = ""
+
+
+def load(options: SuiteOptions) -> Suite:
+    pin = choose_variant("humaneval", {"original": PIN}, options.variant)
+    problems = read_records(locate(pin, options.data), Problem, "humaneval")
+    return Suite(name="humaneval", tasks=tuple(map(make_task, problems)))
+
+
+def make_brief(stub: str, entry_point: str) -> Brief:
+    return Brief(
+        prompt=f"Complete this Python function.\n\n```python\n{stub.strip()}\n```",
+        stub=stub,
+        entry_points=(entry_point,),
+        stop=_END_OF_FUNCTION,
+    )
+
+
+def make_task(problem: Problem) -> Task:
+    # The tests' helpers, such as an encoder whose inverse is asked for, are the prompt's own.
+    helpers = problem.prompt + (
+        "" if _has_body(problem.prompt) else problem.canonical_solution or "    pass"
+    )
+    check = Script(
+        source=f"{problem.test}\ncheck({problem.entry_point})\n",
+        takes=(problem.entry_point,),
+        helpers=helpers,
+    )
+    brief = make_brief(problem.prompt, problem.entry_point)
+    reference = {brief.answer_file: problem.prompt + problem.canonical_solution}
+    step = Step(brief=brief, checks=(check,), reference=reference)
+    return Task(id=str(problem.task_id), steps=(step,), limits=LIMITS)
+
+
+def _has_body(prompt: str) -> bool:
+    return not prompt.strip() or prompt.rstrip().endswith(('"""', "'''"))

@@ -1,0 +1,105 @@
+"""Finds a suite by its name or folder, and a task by any spelling of its id."""
+
+import difflib
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from codetrial.core.errors import InputError
+from codetrial.core.plugins import Registry
+from codetrial.core.tasks import Suite, SuiteOptions, Task
+
+_BUILT_IN = Path(__file__).with_name("builtin")
+_OURS = {
+    "reliability": ("registry:load_reliability", "model-written tasks: does the code hold up?"),
+    "humaneval": ("humaneval:load", "164 functions from docstrings"),
+    "humaneval+": ("evalplus:load_humaneval", "HumanEval, with 80 times the inputs"),
+    "mbpp": ("mbpp:load", "entry-level problems: the test split has 500"),
+    "mbpp+": ("evalplus:load_mbpp", "378 MBPP problems, with 35 times the inputs"),
+}
+SUITES = Registry(
+    "codetrial.suites", {name: f"codetrial.suites.{at}" for name, (at, _) in _OURS.items()}
+)
+"""Each is a function from SuiteOptions to a Suite."""
+
+
+def describe_suites() -> dict[str, str]:
+    return {name: _OURS[name][1] if name in _OURS else "from a plugin" for name in SUITES.names()}
+
+
+def load_suite(name: str, options: SuiteOptions) -> Suite:
+    """A name wins over a folder of that name, which can be written as ./name."""
+    if load := SUITES.find(name):
+        suite: Suite = load(options)
+    elif (folder := Path(name).expanduser()).is_dir():
+        suite = _load_folder(folder, options)
+    else:
+        near = difflib.get_close_matches(name.lower(), SUITES.names(), 1)
+        fix = f"Did you mean {near[0]}?" if near else "`codetrial suite list` shows the suites."
+        raise InputError(f"there is no suite or folder {name!r}. {fix}")
+    languages = {task.brief.language for task in suite.tasks}
+    if options.language and options.language not in languages:
+        has = ", ".join(sorted(languages))
+        raise InputError(f"{name} has no {options.language} tasks, only {has}. Drop --language.")
+    return suite
+
+
+def load_reliability(options: SuiteOptions) -> Suite:
+    return _load_folder(_BUILT_IN / "reliability", options)
+
+
+def _load_folder(folder: Path, options: SuiteOptions) -> Suite:
+    from codetrial.suites.folder import load_folder
+
+    if options.data or options.variant:
+        raise InputError(f"{folder.name} is a folder of tasks, so it takes no --data or --variant.")
+    return load_folder(folder)
+
+
+class TaskFinder:
+    """`HumanEval/0`, `HumanEval_0` and `0` all name one task."""
+
+    def __init__(self, suite: Suite) -> None:
+        self._suite = suite
+        tasks = (*suite.tasks, *suite.others)
+        self._exact = {task.id: task for task in tasks}
+        self._loose: dict[str, Task | None] = {}
+        for task in tasks:
+            for spelling in self._spellings(task.id):
+                self._loose[spelling] = None if spelling in self._loose else task
+
+    def find(self, name: str) -> Task | None:
+        return self._exact.get(name) or self._loose.get(_plain(name))
+
+    def require(self, name: str, where: str = "") -> Task:
+        if task := self.find(name):
+            return task
+        some = ", ".join(list(self._exact)[:2])
+        raise InputError(
+            f"{where}task {name[:80]!r} is not in suite {self._suite.name!r}, whose ids are like "
+            f"{some}. Correct the id, or choose the suite and version (--variant or --data) "
+            "that it is from."
+        )
+
+    def _spellings(self, task_id: str) -> Iterable[str]:
+        number = task_id.rpartition("/")[2]
+        named = [f"{self._suite.name.rstrip('+')}/{number}"] if task_id.isdigit() else []
+        return {_plain(text) for text in (task_id, *([number] if number.isdigit() else []), *named)}
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[/_]", "/", name.lower())
+
+
+def select_tasks(
+    suites: Sequence[Suite], names: Sequence[str], limit: int | None
+) -> list[list[Task]]:
+    """For each suite. A name must be in at least one of them."""
+    if not names:
+        return [list(suite.tasks[:limit]) for suite in suites]
+    finders = [TaskFinder(suite) for suite in suites]
+    for name in names:
+        if not any(finder.find(name) for finder in finders):
+            finders[0].require(name)
+    found = [{task.id: task for name in names if (task := finder.find(name))} for finder in finders]
+    return [list(tasks.values())[:limit] for tasks in found]
