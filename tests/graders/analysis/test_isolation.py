@@ -89,3 +89,22 @@ def test_an_answer_may_import_its_own_modules_and_the_listed_packages():
     sources = dict.fromkeys(("a.py", "b.py"), "import helper\nimport scipy\nprint(helper, scipy)\n")
     found = analyse(sources, AnalysisOptions(groups=("quality",), mode=mode)).findings
     assert [(f.path, f.line, f.rule) for f in found] == [("b.py", 1, "unknown-import")]
+
+
+def test_an_answer_that_stalls_mypy_fails_alone():
+    # Mypy folds constants. This one is finite, so the test is harmless if the limit fails.
+    sources = {"stall.py": "x = 9**40_000_000\nprint(missing)\n", "other.py": "x: int = ''\n"}
+    found = analyse(sources, AnalysisOptions(groups=("quality",), cpu_seconds=4)).findings
+    assert [(finding.path, finding.rule) for finding in found] == [
+        ("other.py", "mypy-assignment"),
+        ("stall.py", "analysis-failed"),
+        ("stall.py", "F821"),
+    ]
+
+
+def test_measures_name_each_function():
+    source = "class A:\n    def f(self, x):\n        return 1 if x else 2\n"
+    measures = analyse({"a.py": source}, AnalysisOptions(groups=("quality",))).measures["a.py"]
+    assert [(f.name, f.line, f.complexity) for f in measures.functions] == [("A.f", 2, 2)]
+    assert (measures.source_lines, measures.complexity) == (3, 2)
+    assert 50 < measures.maintainability <= 100

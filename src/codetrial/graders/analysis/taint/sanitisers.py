@@ -6,7 +6,7 @@ from dataclasses import replace
 from codetrial.graders.analysis.names import words
 from codetrial.graders.analysis.taint import patterns
 from codetrial.graders.analysis.taint.call import Call
-from codetrial.graders.analysis.taint.values import Kind, Value, mix
+from codetrial.graders.analysis.taint.values import Kind, State, Value, mix
 
 _ENCODED = Kind.ALL & ~(Kind.PATH | Kind.PROGRAM | Kind.DESERIALISE)
 _BY_FULL_NAME = {
@@ -58,7 +58,11 @@ def by_name(call: Call) -> Value | None:
         kinds = Kind.SQL
     if kinds is None:
         return None
-    return mix(call.data, "<number>" if kinds == Kind.ALL else "").made_safe(kinds)
+    # The result is a new value: a check of `len(name)` proves nothing about `name`.
+    result = State().part(
+        mix(call.data), f"{call.method}()", "<number>" if kinds == Kind.ALL else ""
+    )
+    return result.made_safe(kinds)
 
 
 def by_pattern(call: Call) -> Value | None:

@@ -43,7 +43,7 @@ _HANDLER_FIELDS = words(
     "get_body_arguments get_cookie path_args path_kwargs"
 )
 _VERBS = words("get post put patch delete head options")
-_ROUTES = _VERBS | words("route api_route websocket expose view_config api_view")
+_ROUTES = _VERBS | words("route errorhandler api_route websocket expose view_config api_view")
 _HARMLESS_TYPES = words("int float bool UUID Decimal date datetime PositiveInt conint StrictInt")
 _INPUT_CALLS = words("input raw_input getpass.getpass fileinput.input click.prompt")
 _INPUT_METHODS = words("parse_args parse_known_args")
@@ -141,7 +141,9 @@ def _returns_html(routes: str, module: Module) -> bool:
         return True
     if module.packages & {"flask", "quart", "bottle", "cherrypy"}:
         return True
-    return not module.packages & _FRAMEWORKS and bool(re.search(r"\b(route|expose)\b", routes))
+    return not module.packages & _FRAMEWORKS and bool(
+        re.search(r"\b(route|expose|errorhandler)\b", routes)
+    )
 
 
 def _in_handler(function: Function, module: Module) -> bool:
@@ -165,7 +167,7 @@ def parameter(
     if _is_request(item.arg, annotation):
         serves = role.is_view or not module.packages or module.packages & _FRAMEWORKS
         return Value(name=REQUEST if serves else _MAYBE_REQUEST)
-    if re.search(r"\b(Depends|Security)\(", declared):
+    if re.search(r"\b(Depends|Security)\(", declared) or "errorhandler" in role.routes:
         return unknown()
     harmless = _is_harmless(annotation, module)
     name = PATH if re.match(r"(pathlib\.)?Path\b", annotation) else ""
