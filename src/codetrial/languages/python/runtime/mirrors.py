@@ -135,6 +135,6 @@ def _filled(cls: Any, content: Any) -> Any:
         # Where the base's data cannot be kept in a subclass, it crosses alone.
         return object.__new__(cls) if content is None else content
     base = data_class(cls)
-    if type(content) is not base:
+    if content.__class__ is not base:
         raise ValueError("data of another type")
     return base.__new__(cls) if kind.fill else base.__new__(cls, content)

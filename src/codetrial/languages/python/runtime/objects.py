@@ -29,6 +29,7 @@ class ObjectTable:
         self._shown_classes: dict[int, type] = {}
         self._borrowed: dict[int, Any] = {}
         self._borrowed_numbers: dict[int, int] = {}
+        self._kept: list[Any] = []
         self._mirrors: dict[int, type] = {}
 
     def is_theirs(self, value: Any) -> bool:
@@ -113,4 +114,5 @@ class ObjectTable:
 
     def _borrow(self, number: int, stand_in: Any) -> None:
         self._borrowed[number] = stand_in
+        self._kept.append(stand_in)  # Or a later object could be given its id.
         self._borrowed_numbers[id(stand_in)] = number
