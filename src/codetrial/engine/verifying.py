@@ -1,12 +1,20 @@
 """`suite verify`: is each task sound?"""
 
+import time
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from codetrial.core.attempts import Answer, Grade
+from codetrial.core.checks import Constraint
 from codetrial.core.records import Record, Tree
 from codetrial.core.tasks import Task
 from codetrial.graders import tests
 from codetrial.graders.base import Workshop
+from codetrial.graders.checking import Trial
+from codetrial.languages.python.mutation import Mutant, mutants
+
+_MUTANT_FACTOR, _MUTANT_SECONDS = 3, 0.5
 
 
 class Fault(Record):
@@ -31,7 +39,9 @@ class _Findings(Record):
     reference_passes: bool
     noop_fails: bool
     wrong_answers_caught: int
-    faults: tuple[str, ...]
+    faults: tuple[Fault, ...]
+    mutants: int
+    survivors: tuple[Fault, ...]
 
 
 def verify(
@@ -44,7 +54,7 @@ def verify(
     done = iter(range(1, len(tasks) + 1))
 
     def check(task: Task) -> _Findings:
-        findings = _check(task, workshop)
+        findings = _check(task, workshop, mutants_each)
         progress("verifying", next(done), len(tasks))
         return findings
 
@@ -56,22 +66,20 @@ def verify(
         noop_fails=sum(each.noop_fails for each in found),
         wrong_answers=sum(len(task.wrong_answers) for task in tasks),
         wrong_answers_caught=sum(each.wrong_answers_caught for each in found),
-        mutants=0,
-        mutants_killed=0,
-        faults=tuple(
-            Fault(task=task.id, detail=detail)
-            for task, each in zip(tasks, found, strict=True)
-            for detail in each.faults
-        ),
-        survivors=(),
+        mutants=sum(each.mutants for each in found),
+        mutants_killed=sum(each.mutants - len(each.survivors) for each in found),
+        faults=tuple(fault for each in found for fault in each.faults),
+        survivors=tuple(survivor for each in found for survivor in each.survivors),
     )
 
 
-def _check(task: Task, workshop: Workshop) -> _Findings:
+def _check(task: Task, workshop: Workshop, mutants_each: int) -> _Findings:
     def grade(*trees: Tree) -> Grade:
         return tests.grade(task, Answer(trees=trees), workshop)
 
+    began = time.monotonic()
     reference = grade(*(step.reference for step in task.steps))
+    seconds = time.monotonic() - began
     faults = [
         f"the reference fails: {c.detail}"
         for c in reference.checks
@@ -96,9 +104,34 @@ def _check(task: Task, workshop: Workshop) -> _Findings:
             )
         else:
             caught += wrong.status != "error"
+    tried = mutants(
+        task.reference.get(task.brief.answer_file, ""), mutants_each if reference_passes else 0
+    )
     return _Findings(
         reference_passes=reference_passes,
         noop_fails=noop_fails,
         wrong_answers_caught=caught,
-        faults=tuple(faults),
+        faults=tuple(Fault(task=task.id, detail=detail) for detail in faults),
+        mutants=len(tried),
+        survivors=tuple(
+            Fault(task=task.id, detail=f"line {mutant.line}: {mutant.description}")
+            for mutant in tried
+            if _survives(mutant, task, workshop, seconds)
+        ),
     )
+
+
+def _survives(mutant: Mutant, task: Task, workshop: Workshop, reference_seconds: float) -> bool:
+    limits = workshop.limits(task)
+    # Many mutants never end, and need not have the whole limit to show it.
+    enough = min(limits.cpu_seconds, _MUTANT_FACTOR * reference_seconds + _MUTANT_SECONDS)
+    trial = Trial(
+        sandbox=workshop.sandbox,
+        tree=task.reference | {task.brief.answer_file: mutant.source},
+        main_file=task.brief.answer_file,
+        limits=replace(limits, cpu_seconds=enough),
+    )
+    # The hidden tests are the likeliest to kill it. A rule about the source is no test.
+    checks = [c for step in task.steps for c in step.checks if not isinstance(c, Constraint)]
+    ordered = sorted(checks, key=lambda check: check.name == "examples")
+    return all(trial.run(check).status in ("pass", "error") for check in ordered)
