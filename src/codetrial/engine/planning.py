@@ -15,8 +15,7 @@ from codetrial.core.records import content_hash
 from codetrial.core.tasks import Suite, SuiteOptions, Task
 from codetrial.graders.base import open_grader
 from codetrial.store.store import Store
-from codetrial.strategies.base import open_strategy
-from codetrial.strategies.prompting import load_prompts
+from codetrial.strategies.choosing import check_base_model, prompts_for
 from codetrial.suites.registry import load_suite
 
 WITHOUT_A_MODEL = ("reference", "noop")
@@ -47,10 +46,11 @@ def make_conditions(options: Options) -> tuple[Condition, ...]:
         raise InputError(
             "no model is named. Add --model, such as --model openai/NAME or --model reference."
         )
-    prompts = {
-        name: load_prompts(open_strategy(name).prompt_names, options.prompts)
-        for name in options.strategy
-    }
+    ways = list(itertools.product(options.strategy, options.tools))
+    prompts = {way: prompts_for(*way, options.prompts) for way in ways}
+    if options.api == "completions" and set(options.model) - set(WITHOUT_A_MODEL):
+        for way in ways:
+            check_base_model(*way, options.prompts)
     if unused := set(options.prompts).difference(*prompts.values()):
         used = ", ".join(sorted(set().union(*prompts.values())))
         raise InputError(f"no chosen strategy uses a prompt {min(unused)!r}. They use: {used}.")
@@ -64,7 +64,7 @@ def make_conditions(options: Options) -> tuple[Condition, ...]:
             strategy=strategy,
             turns=turns,
             tools=tools,
-            prompts=prompts[strategy],
+            prompts=prompts[strategy, tools],
             settings=Settings(
                 temperature=temperature,
                 reasoning_effort=effort,

@@ -1,6 +1,7 @@
 """Gets one attempt's answer: a strategy for each turn, under a turn protocol."""
 
-from collections.abc import Mapping, Sequence
+import functools
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import msgspec
@@ -8,6 +9,7 @@ import msgspec
 from codetrial.core.attempts import Answer, Exchange, Grade
 from codetrial.core.chat import Message, Reply, Request, Usage
 from codetrial.core.errors import ModelError, SandboxError
+from codetrial.core.limits import Limits
 from codetrial.core.plans import Condition
 from codetrial.core.records import Tree
 from codetrial.core.tasks import Brief, Step, Task, merge_briefs
@@ -15,7 +17,9 @@ from codetrial.engine.replies import Replies
 from codetrial.graders.base import Workshop
 from codetrial.graders.tests import grade_checks
 from codetrial.store.store import Store
-from codetrial.strategies.base import open_strategy
+from codetrial.strategies.base import Desk, open_strategy
+
+_Ask = Callable[[Sequence[Message], Sequence[str]], Reply]
 
 
 @dataclass(kw_only=True)
@@ -52,57 +56,88 @@ class Solver:
             return _without_a_model(task, condition.model, len(briefs)), transcript
         strategy = open_strategy(condition.strategy)
         trees: list[Tree] = []
-        answer = Answer()
+        answers: list[Answer] = []
         for number, brief in enumerate(briefs):
             brief = _following(briefs[:number], brief, trees[-1]) if trees else brief
-            # The desk gets a task of its own, so that it holds nothing hidden.
-            public = Task(id=task.id, steps=(Step(brief=brief),), limits=task.limits)
-            desk = _Desk(self, public, condition, sample, number, transcript)
+            steps = task.steps if len(briefs) == 1 else task.steps[: number + 1]
+            ask = functools.partial(self._ask, condition, sample, number, transcript)
+            desk = self._desk(brief, [step.brief for step in steps], task.limits, condition, ask)
             try:
-                answer = strategy.solve(brief, desk)
+                answers.append(strategy.solve(brief, desk))
             except (ModelError, SandboxError) as error:
                 return Answer(status="error", detail=str(error)), transcript
             # A turn that gave no code leaves the files as they were, and the next turn goes on.
-            trees.append(brief.files if answer.status else answer.tree)
-        return msgspec.structs.replace(answer, trees=tuple(trees)), transcript
+            trees.append(brief.files if answers[-1].status else answers[-1].tree)
+        kept = next((answer for answer in reversed(answers) if not answer.status), answers[-1])
+        return msgspec.structs.replace(kept, trees=tuple(trees)), transcript
 
-
-@dataclass(frozen=True)
-class _Desk:
-    _solver: Solver
-    _task: Task
-    _condition: Condition
-    _sample: int
-    _step: int
-    _transcript: Transcript
-
-    @property
-    def is_base_model(self) -> bool:
+    def _desk(
+        self, brief: Brief, shown: list[Brief], limits: Limits, condition: Condition, ask: _Ask
+    ) -> Desk:
+        """It is built from briefs alone, so that it holds nothing hidden."""
         from codetrial.models.registry import is_base_model
 
-        return self._condition.endpoint is not None and is_base_model(self._condition.endpoint)
-
-    @property
-    def prompts(self) -> Mapping[str, str]:
-        return self._condition.prompts
-
-    def ask(self, messages: Sequence[Message], stop: Sequence[str] = ()) -> Reply:
-        settings, store = self._condition.settings, self._solver.store
-        request = Request(
-            messages=tuple(messages), settings=settings, stop=tuple(stop), sample=self._sample
+        public = Task(id="", steps=(Step(brief=brief),), limits=limits)
+        desk = _Desk(
+            is_base_model=condition.endpoint is not None and is_base_model(condition.endpoint),
+            prompts=condition.prompts,
+            _ask=ask,
+            _run_examples=functools.partial(_run_examples, self.workshop, public, shown),
         )
-        reply = self._solver.replies.ask(self._condition.model, request)
+        if condition.tools == "none":
+            return desk
+        from codetrial.strategies.tools import DeskWithTools, run_snippet
+
+        sandbox, limits = self.workshop.sandbox, self.workshop.limits(public)
+        run = functools.partial(run_snippet, sandbox, brief.files, limits)
+        return DeskWithTools(desk, brief, run)
+
+    def _ask(
+        self,
+        condition: Condition,
+        sample: int,
+        step: int,
+        transcript: Transcript,
+        messages: Sequence[Message],
+        stop: Sequence[str],
+    ) -> Reply:
+        request = Request(
+            messages=tuple(messages), settings=condition.settings, stop=tuple(stop), sample=sample
+        )
+        reply, store = self.replies.ask(condition.model, request), self.store
         with store.together():
-            exchange = Exchange(request=store.put(request), reply=store.put(reply), step=self._step)
-        self._transcript.exchanges.append(exchange)
-        self._transcript.replies.append(reply)
+            exchange = Exchange(request=store.put(request), reply=store.put(reply), step=step)
+        transcript.exchanges.append(exchange)
+        transcript.replies.append(reply)
         return reply
 
+
+@dataclass(frozen=True, kw_only=True)
+class _Desk:
+    is_base_model: bool
+    prompts: Mapping[str, str]
+    _ask: _Ask
+    _run_examples: Callable[[Tree], Grade]
+
+    def ask(self, messages: Sequence[Message], stop: Sequence[str] = ()) -> Reply:
+        return self._ask(messages, stop)
+
     def run_examples(self, tree: Tree) -> Grade:
-        grade = grade_checks(self._task, self._task.brief.examples, tree, self._solver.workshop)
-        if grade.status == "error":
-            raise SandboxError(grade.detail)
+        return self._run_examples(tree)
+
+
+def _run_examples(workshop: Workshop, public: Task, shown: Sequence[Brief], tree: Tree) -> Grade:
+    from codetrial.strategies.examples import one_by_one, visible_examples
+
+    checks = visible_examples(shown)
+    grade = grade_checks(public, checks, tree, workshop)
+    if grade.status == "error":
+        raise SandboxError(f"the visible examples cannot be run: {grade.detail}")
+    if grade.status == "pass" or len(parts := one_by_one(checks)) == len(checks):
         return grade
+    # The whole file has the last word, since a test may lean on another, or skip itself.
+    finer = grade_checks(public, parts, tree, workshop)
+    return grade if finer.status in ("pass", "error") else finer
 
 
 def _without_a_model(task: Task, model: str, turns: int) -> Answer:

@@ -24,10 +24,12 @@ class Desk(Protocol):
     def ask(self, messages: Sequence[Message], stop: Sequence[str] = ()) -> Reply: ...
 
     def run_examples(self, tree: Tree) -> Grade:
-        """The step's visible examples, in the sandbox."""
+        """The visible examples so far, those in docstrings included, in the sandbox."""
 
 
 class Strategy(Protocol):
+    """One that cannot work with a base model also sets `needs_chat = True`."""
+
     @property
     def prompt_names(self) -> Sequence[str]:
         """The templates that it uses."""
@@ -36,8 +38,17 @@ class Strategy(Protocol):
         """With one tree, or with a status that says why there is none."""
 
 
-STRATEGIES = Registry("codetrial.strategies", {"direct": "codetrial.strategies.direct:Direct"})
-"""Each target is called with no arguments."""
+STRATEGIES = Registry(
+    "codetrial.strategies",
+    {
+        "direct": "codetrial.strategies.direct:Direct",
+        "explicit": "codetrial.strategies.explicit:Explicit",
+        "few-shot": "codetrial.strategies.few_shot:FewShot",
+        "self-audit": "codetrial.strategies.self_audit:SelfAudit",
+        "repair": "codetrial.strategies.repair:Repair",
+    },
+)
+"""Each target is called with no arguments, and raises InputError where it cannot work here."""
 
 
 def open_strategy(name: str) -> Strategy:

@@ -20,10 +20,15 @@ def load_prompts(names: Sequence[str], replacements: Mapping[str, str]) -> dict[
     prompts = {}
     for name in names:
         ours = _PROMPTS / f"{name}.md"
-        prompts[name] = read_text(Path(replacements.get(name, ours))).strip()
+        path = Path(replacements.get(name, ours)).expanduser()
+        prompts[name] = read_text(path).strip()
+        if not prompts[name]:
+            raise InputError(f"{path}: the prompt is empty. Write it, starting from {ours}.")
         needed = Template(read_text(ours)).get_identifiers() if ours.exists() else []
         if missing := set(needed) - set(Template(prompts[name]).get_identifiers()):
-            raise InputError(f"{replacements[name]}: the prompt must hold ${min(missing)}. Add it.")
+            raise InputError(
+                f"{path}: the prompt `{name}` must hold ${min(missing)}. Add it, as in {ours}."
+            )
     return prompts
 
 

@@ -1,0 +1,29 @@
+"""Settles a condition's prompts, and refuses what cannot work, before any model is asked."""
+
+from collections.abc import Mapping
+
+from codetrial.core.errors import InputError
+from codetrial.strategies.base import open_strategy
+from codetrial.strategies.prompting import load_prompts
+
+_TOOL_PROMPTS = ("tools", "tools-output")
+
+
+def prompts_for(strategy: str, tools: str, replacements: Mapping[str, str]) -> dict[str, str]:
+    names = [*open_strategy(strategy).prompt_names, *(_TOOL_PROMPTS if tools != "none" else ())]
+    return load_prompts(names, replacements)
+
+
+def check_base_model(strategy: str, tools: str, replacements: Mapping[str, str]) -> None:
+    """A base model continues text: it follows no instructions and has no second turn."""
+    if getattr(open_strategy(strategy), "needs_chat", False):
+        flag = f"--strategy {strategy}"
+    elif tools != "none":
+        flag = f"--tools {tools}"
+    elif strategy == "direct" and "direct" in replacements:
+        flag = "the prompt `direct`"
+    else:
+        return
+    raise InputError(
+        f"{flag} needs a chat model, and --api completions is for a base model. Drop one of them."
+    )

@@ -1,0 +1,108 @@
+"""Tool access: lets the model run Python snippets before it answers, whatever the strategy."""
+
+import re
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from codetrial.core.attempts import Grade
+from codetrial.core.chat import Message, Reply
+from codetrial.core.limits import MEBIBYTE, Limits
+from codetrial.core.records import Tree
+from codetrial.core.tasks import Brief
+from codetrial.sandbox.jobs import Execution, Job, Sandbox
+from codetrial.strategies.base import Desk
+from codetrial.strategies.conversation import as_message, defines_any
+from codetrial.strategies.feedback import steady
+from codetrial.strategies.prompting import fenced, fill, read_reply
+
+ROUNDS = 4
+SHOWN_CHARACTERS = 2000
+# The tag begins a line or follows a sentence, so that prose and code may mention it.
+_REQUEST = re.compile(
+    r"(?:^|(?<=[.:!] ))[ \t]*(?:```\w*\n)??<run>(?! tag)(.*?)(?:</run>|\Z)",
+    re.MULTILINE | re.DOTALL,
+)
+_LIMIT_NAMES = {"cpu": "CPU time", "wall": "waiting", "disk": "disk space"}
+
+
+@dataclass(frozen=True)
+class DeskWithTools:
+    """To the strategy, a whole exchange of snippets and outputs is one question and its reply."""
+
+    _desk: Desk
+    _brief: Brief
+    _run: Callable[[str], str]
+
+    @property
+    def is_base_model(self) -> bool:
+        return self._desk.is_base_model
+
+    @property
+    def prompts(self) -> Mapping[str, str]:
+        return self._desk.prompts
+
+    def run_examples(self, tree: Tree) -> Grade:
+        return self._desk.run_examples(tree)
+
+    def ask(self, messages: Sequence[Message], stop: Sequence[str] = ()) -> Reply:
+        notice = fill(self.prompts["tools"], rounds=str(ROUNDS))
+        said = [replace(messages[0], text=f"{messages[0].text}\n\n{notice}"), *messages[1:]]
+        replies = [self._desk.ask(said, stop)]
+        while len(replies) <= ROUNDS and (snippet := _snippet_in(replies[-1])) is not None:
+            output, left = fenced(self._run(snippet), "text"), str(ROUNDS - len(replies))
+            text = fill(self.prompts["tools-output"], output=output, left=left)
+            said += [as_message(replies[-1]), Message(role="user", text=text)]
+            replies.append(self._desk.ask(said, stop))
+        # A model may answer and test in one reply, and then only say that all is well.
+        answers = [_without_snippets(reply) for reply in reversed(replies)]
+        return next(filter(self._has_code, answers), answers[0])
+
+    def _has_code(self, reply: Reply) -> bool:
+        brief = self._brief
+        answer = read_reply(reply, brief)
+        return not answer.status and defines_any(answer.tree[brief.answer_file], brief.entry_points)
+
+
+def _snippet_in(reply: Reply) -> str | None:
+    """The first only: what follows it was written without seeing its output."""
+    found = _REQUEST.search(as_message(reply).text) if reply.finish == "stop" else None
+    if found is None:
+        return None
+    in_fence = re.fullmatch(r"\s*```\w*\n(.*?)```\s*", found[1], re.DOTALL)
+    return textwrap.dedent(in_fence[1] if in_fence else found[1]).strip()
+
+
+def _without_snippets(reply: Reply) -> Reply:
+    text, found = _REQUEST.subn("", as_message(reply).text)
+    return replace(reply, text=text) if found else reply
+
+
+def run_snippet(sandbox: Sandbox, files: Tree, limits: Limits, code: str) -> str:
+    """What it printed, and how it ended. `files` are all that its folder holds."""
+    from codetrial.languages.python import programs
+
+    program = programs.program("snippet", (files, code), replace(limits, output_bytes=MEBIBYTE))
+    return _describe(sandbox.run(Job(candidate=program))["candidate"])
+
+
+def _describe(execution: Execution) -> str:
+    text = execution.stdout.decode(errors="replace").replace("\0", "\\0")
+    if execution.limit_hit or execution.output_dropped:
+        # How far it got depends on the machine's speed. How it began does not.
+        text = steady(text[: 4 * SHOWN_CHARACTERS])[:SHOWN_CHARACTERS].rstrip()
+        name = _LIMIT_NAMES.get(execution.limit_hit or "", execution.limit_hit or "output")
+        return f"{text}\n[it reached the limit on {name}]".lstrip("\n")
+    text = _shortened(text).rstrip() or "[it printed nothing]"
+    return f"{text}\n[exit status {execution.exit_status}]" if execution.exit_status else text
+
+
+def _shortened(text: str) -> str:
+    """The end is kept too, since that is where a traceback is."""
+    half, room = SHOWN_CHARACTERS // 2, 4 * SHOWN_CHARACTERS
+    text = steady(text if len(text) <= 2 * room else text[:room] + text[-room:])
+    if len(text) <= SHOWN_CHARACTERS:
+        return text
+    return f"{text[:half]}\n[some output is left out]\n{text[-half:]}"
