@@ -56,7 +56,12 @@ class Grader(Protocol):
     def grade(self, submissions: Sequence[Submission], workshop: Workshop) -> Sequence[Grade]: ...
 
 
-GRADERS = Registry("codetrial.graders", {})
+GRADERS = Registry(
+    "codetrial.graders",
+    {
+        "robustness": "codetrial.graders.robustness.grader:Robustness",
+    },
+)
 """Each target is called with no arguments, and raises InputError where it cannot work here."""
 
 

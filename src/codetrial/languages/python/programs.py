@@ -25,6 +25,9 @@ PACKAGES = (
     "packaging",
     "pygments",
     "py",
+    "hypothesis",
+    "_hypothesis_globals",
+    "sortedcontainers",
 )
 """All that an answer or a test can import, besides the standard library."""
 # Answers import these so often that importing them once for each worker pays.

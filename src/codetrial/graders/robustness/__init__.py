@@ -1,0 +1,1 @@
+"""Does an answer hold up on inputs that its tests never tried?"""
