@@ -50,7 +50,7 @@ class _RunOptions(_GradingOptions, total=False):
     price: tuple[float, float] | None
 
 
-class Quiet:
+class _Quiet:
     def started(self, run: str) -> None:
         pass
 
@@ -70,7 +70,7 @@ def run(
     """Asks models and grades their answers. Each option is the flag of the same name."""
     chosen = load_options({"suite": suite, "model": model, **options})
     with Store() as store:
-        return Session(store=store, observer=Quiet()).run(chosen)
+        return Session(store=store, observer=_Quiet()).run(chosen)
 
 
 def score(
@@ -83,7 +83,7 @@ def score(
     """Grades answers in a file or folder, or rows such as `{"task_id": ..., "solution": ...}`."""
     chosen = load_options({"suite": suite, "extract": extract, **options})
     with Store() as store:
-        session = Session(store=store, observer=Quiet())
+        session = Session(store=store, observer=_Quiet())
         if isinstance(samples, str | os.PathLike):
             return session.score(os.fspath(samples), chosen)
         return session.score("samples", chosen, samples_from(samples))

@@ -1,8 +1,11 @@
 """`run`, `score` and `rescore`."""
 
+import contextlib
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec.structs import replace
 
 from codetrial.cli.console import Reporter, given_options, options_from, print_json
 from codetrial.core.errors import InputError, StopRun, StoreError
@@ -43,8 +46,6 @@ def score(arguments: Namespace) -> int:
 
 def rescore(arguments: Namespace) -> int:
     # Which tasks to use is the stored run's to say, not codetrial.toml's.
-    from msgspec.structs import replace
-
     options = replace(
         options_from(arguments),
         suite=tuple(arguments.suite or ()),
@@ -54,23 +55,22 @@ def rescore(arguments: Namespace) -> int:
     return _report(arguments, lambda session: session.rescore(arguments.run, options))
 
 
-def carry_out(store: Store, command: Sequence[str], work: Callable[[Session], Summary]) -> Summary:
-    reporter = Reporter()
-    try:
-        with reporter:
-            return work(Session(store=store, observer=reporter, command=command))
-    except (KeyboardInterrupt, StoreError, StopRun):
-        if reporter.run:
-            print(
-                f"What is done is kept. To finish: codetrial run --resume {reporter.run}",
-                file=sys.stderr,
-            )
-        raise
+@contextlib.contextmanager
+def session_for(command: Sequence[str]) -> Iterator[Session]:
+    with Store() as store, Reporter() as reporter:
+        try:
+            yield Session(store=store, observer=reporter, command=command)
+        except (KeyboardInterrupt, StoreError, StopRun):
+            if reporter.run:
+                hint = f"What is done is kept. To finish: codetrial run --resume {reporter.run}"
+                print(hint, file=sys.stderr)
+            raise
 
 
 def _report(arguments: Namespace, work: Callable[[Session], Summary]) -> int:
+    with session_for(arguments.command_line) as session:
+        summary = work(session)
     with Store() as store:
-        summary = carry_out(store, arguments.command_line, work)
         if arguments.json:
             print_json(summary)
         else:

@@ -57,6 +57,7 @@ class CheckResult(Record):
     message: str | None = None
     """The bare text of the exception that failed it."""
     failed_inputs: tuple[int, ...] = ()
+    limit_hit: str | None = None
 
 
 class Grade(Record):

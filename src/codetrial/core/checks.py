@@ -54,6 +54,8 @@ class Cases(_Check, tag="cases"):
     tolerance: float = 0.0
     reference_factor: float = 4.0
     """Each call gets the task's CPU limit, or this many times the reference's time if more."""
+    total_seconds: float | None = None
+    """For all the calls. By default a minute, or that many times the reference's time if more."""
 
 
 class Constraint(_Check, tag="constraint"):

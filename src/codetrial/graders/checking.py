@@ -85,7 +85,7 @@ class Trial:
     def _limits_for_all_calls(self, check: Cases, key: Key) -> Limits:
         each, factor = self.limits.cpu_seconds, check.reference_factor
         summed = math.fsum(max(each, factor * seconds) for seconds in key.seconds)
-        most = max(_ALL_CALLS_SECONDS, each, factor * key.total_seconds)
+        most = check.total_seconds or max(_ALL_CALLS_SECONDS, each, factor * key.total_seconds)
         return msgspec.structs.replace(
             self.limits,
             cpu_seconds=round(min(summed, most) + _LOADING_SECONDS, 1),

@@ -7,10 +7,12 @@ import os
 import sys
 import threading
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from codetrial.core.checks import Cases
-from codetrial.core.errors import SandboxError
+from codetrial.core.errors import InputError, SandboxError
 from codetrial.core.folders import cache_folder
 from codetrial.core.limits import MEBIBYTE, Limits
 from codetrial.core.records import Record, content_hash, digest
@@ -30,8 +32,15 @@ class Key(Record):
     seconds: list[float]
     """What the reference took for each input."""
     total_seconds: float
-    values: list[str] = []
-    """The results in full, where they were asked for."""
+    values: list[str | bytes] = []
+    """Where they were asked for: each result in full, or a large one's fingerprint."""
+
+
+class LargeResult(Record):
+    """Stands for an expected result of over a megabyte. Some run to gigabytes."""
+
+    fingerprint: bytes
+    reference: str
 
 
 def key_for(check: Cases, sandbox: Sandbox) -> Key:
@@ -39,13 +48,42 @@ def key_for(check: Cases, sandbox: Sandbox) -> Key:
     with _locks[path]:
         if key := _load(path):
             return key
-        report = _run_reference(check, sandbox, with_values=False)
+        report = _run_reference(check, sandbox, None)
         _save(path, report)
         return _parse(report)
 
 
-def key_with_values(check: Cases, sandbox: Sandbox) -> Key:
-    return _parse(_run_reference(check, sandbox, with_values=True))
+def results_of(check: Cases, inputs: list[Any], sandbox: Sandbox) -> tuple[list[Any], list[float]]:
+    """The reference's results and times, for these inputs in place of the check's own."""
+    from codetrial.languages.python.runtime import codec
+
+    key = _parse(_run_reference(check, sandbox, inputs))
+    values = [
+        codec.read_data(value)
+        if isinstance(value, str)
+        else LargeResult(fingerprint=value, reference=check.reference)
+        for value in key.values
+    ]
+    return values, key.seconds
+
+
+def key_from_values(inputs: Sequence[Any], expected: Sequence[Any], seconds: list[float]) -> Key:
+    """For a caller who has the expected results already."""
+    from codetrial.languages.python.runtime import codec, fingerprints, key
+
+    def entry(value: Any) -> tuple[bytes, str]:
+        if isinstance(value, LargeResult):
+            return value.fingerprint, ""
+        mark = key.expected_fingerprint(value)
+        return mark, "" if fingerprints.holds_value(mark) else codec.write_data(value)
+
+    try:
+        packed = marshal.dumps([marshal.dumps(tuple(arguments)) for arguments in inputs])
+        entries = [entry(value) for value in expected]
+    except (ValueError, TypeError) as error:
+        raise InputError(f"inputs and expected results must be plain data: {error}.") from None
+    hidden = marshal.dumps(([mark for mark, _ in entries], seconds, [text for _, text in entries]))
+    return Key(inputs=packed, expected=hidden, seconds=seconds, total_seconds=sum(seconds))
 
 
 def known_seconds(check: Cases) -> float | None:
@@ -60,8 +98,8 @@ def _path(check: Cases, folder: Path) -> Path:
     return folder / "expected" / content_hash((_FORMAT, sys.version_info[:2], decisive))
 
 
-def _run_reference(check: Cases, sandbox: Sandbox, *, with_values: bool) -> bytes:
-    payload = (programs.describe_cases(check, with_inputs=True), with_values)
+def _run_reference(check: Cases, sandbox: Sandbox, inputs: list[Any] | None) -> bytes:
+    payload = (programs.describe_cases(check, with_inputs=True), inputs)
     execution = sandbox.run(Job(examiner=programs.program("key", payload, _REFERENCE_LIMITS)))[
         "examiner"
     ]

@@ -26,7 +26,12 @@ def judge(name: str, executions: dict[str, Execution], limits: Limits) -> CheckR
     if report is None:
         return CheckResult(name=name, status=status, detail=detail)
     return CheckResult(
-        name=name, status=status, detail=detail, message=report.message, failed_inputs=report.failed
+        name=name,
+        status=status,
+        detail=detail,
+        message=report.message,
+        failed_inputs=report.failed,
+        limit_hit=candidate.limit_hit if candidate else None,
     )
 
 

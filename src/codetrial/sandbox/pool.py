@@ -3,6 +3,7 @@
 import contextlib
 import os
 import queue
+import socket
 import subprocess
 import threading
 from typing import Any, Self
@@ -31,10 +32,13 @@ class _Worker:
     def __init__(self, config: dict[str, Any]) -> None:
         runtimes = config["runtimes"]
         boot = os.path.join(runtimes["worker"], "boot.py")
+        self._connection, far = socket.socketpair()
+        self._connection.setblocking(True)
+        far.setblocking(True)
         self._process = subprocess.Popen(
             [config["python"], "-S", "-s", boot, *(f"{k}={v}" for k, v in runtimes.items())],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
+            stdin=far,
+            stdout=far,
             stderr=subprocess.PIPE,
             bufsize=0,
             env=config["environment"],
@@ -42,16 +46,16 @@ class _Worker:
             # Ctrl-C is for the driver. A worker ends when its input closes, after kill -9 too.
             start_new_session=True,
         )
-        assert self._process.stdin and self._process.stdout and self._process.stderr
-        self._input, self._output = self._process.stdin, self._process.stdout
+        far.close()
+        assert self._process.stderr
         self._errors = self._process.stderr
         self._send(config)
 
     def run(self, programs: dict[str, Any]) -> dict[str, Execution]:
         self._send(programs)
         try:
-            answer = frames.receive(self._output.fileno())
-        except EOFError:
+            answer = frames.receive(self._connection.fileno())
+        except (EOFError, ConnectionError):
             os.set_blocking(self._errors.fileno(), False)
             said = (self._errors.read() or b"").decode(errors="replace").strip()
             raise SandboxError(said.rpartition("\n")[2] or "a worker died") from None
@@ -61,15 +65,17 @@ class _Worker:
 
     def _send(self, message: object) -> None:
         # A worker that is gone has left its reason in its output.
-        with contextlib.suppress(BrokenPipeError, ValueError):
-            frames.send(self._input.fileno(), message)
+        with contextlib.suppress(ConnectionError):
+            frames.send(self._connection.fileno(), message)
 
     def stop(self) -> None:
-        self._input.close()
+        # Closing would not do: a fork of this process may hold a copy.
+        with contextlib.suppress(OSError):
+            self._connection.shutdown(socket.SHUT_RDWR)
 
     def close(self) -> None:
         self.stop()
-        self._output.close()
+        self._connection.close()
         self._process.wait()
         self._errors.close()
 

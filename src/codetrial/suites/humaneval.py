@@ -1,5 +1,9 @@
 """HumanEval, by Mark Chen and colleagues (2021)."""
 
+import ast
+import contextlib
+import warnings
+
 from codetrial.core.checks import Script
 from codetrial.core.limits import Limits
 from codetrial.core.records import Record
@@ -42,14 +46,10 @@ def make_brief(stub: str, entry_point: str) -> Brief:
 
 
 def make_task(problem: Problem) -> Task:
-    # The tests' helpers, such as an encoder whose inverse is asked for, are the prompt's own.
-    helpers = problem.prompt + (
-        "" if _has_body(problem.prompt) else problem.canonical_solution or "    pass"
-    )
     check = Script(
         source=f"{problem.test}\ncheck({problem.entry_point})\n",
         takes=(problem.entry_point,),
-        helpers=helpers,
+        helpers=_helpers(problem),
     )
     brief = make_brief(problem.prompt, problem.entry_point)
     reference = {brief.answer_file: problem.prompt + problem.canonical_solution}
@@ -57,5 +57,12 @@ def make_task(problem: Problem) -> Task:
     return Task(id=str(problem.task_id), steps=(step,), limits=LIMITS)
 
 
-def _has_body(prompt: str) -> bool:
-    return not prompt.strip() or prompt.rstrip().endswith(('"""', "'''"))
+def _helpers(problem: Problem) -> str:
+    """What the tests use, such as an encoder whose inverse is asked for, is the prompt's own."""
+    if problem.prompt.rstrip().endswith(('\n    """', "\n    '''")):
+        return problem.prompt
+    for ending in ("", problem.canonical_solution, "\n    pass"):
+        with contextlib.suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+            ast.parse(problem.prompt + ending)
+            return problem.prompt + ending
+    return ""

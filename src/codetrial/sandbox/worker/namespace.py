@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 import resource
@@ -56,7 +57,9 @@ class Namespace(Isolation):
             os.waitpid(server, 0)
             os._exit(0)
         flags = _READ_ONLY | _NO_SUID | _NO_DEVICES | _NO_EXEC
-        linux.mount("proc", f"{self._root}/proc", "proc", flags)
+        # Refused where the host's own /proc is partly covered, as in a container. Python needs none.
+        with contextlib.suppress(PermissionError):
+            linux.mount("proc", f"{self._root}/proc", "proc", flags)
         if examiner:
             linux.mount(self.scratch.private, self._root + self.private, "", _BIND)
         os.chdir(self._root)

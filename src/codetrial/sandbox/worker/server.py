@@ -98,6 +98,8 @@ class _Server:
         self._events = select.poll()
         self._events.register(self._woken, select.POLLIN)
         self._events.register(connection, select.POLLIN)
+        self._program = 0
+        self._status: int | None = None
         self._cpu_seconds = 0.0
         self._memory_bytes = 0
 
@@ -107,14 +109,16 @@ class _Server:
             if not descriptors:
                 continue  # A request to stop a program that has ended meanwhile.
             runner = self._runners.get(request[0]) or self._load(request[0])
-            program = os.fork()
-            if not program:
+            self._program = os.fork()
+            if not self._program:
                 self._become(runner, descriptors, *request[1:])
             for descriptor in descriptors:
                 os.close(descriptor)
-            self._cpu_seconds, self._memory_bytes = 0.0, 0
-            status = self._wait(program)
+            self._status, self._cpu_seconds, self._memory_bytes = None, 0.0, 0
+            stopped = self._wait()
             self._end_the_rest()
+            # A program that was already dying when we stopped it keeps its own status.
+            status = None if stopped and self._status == -signal.SIGKILL else self._status
             send(self._connection, ("ended", status, self._cpu_seconds, self._memory_bytes))
 
     def _load(self, name: str) -> Callable[[bytes, str], bytes]:
@@ -151,28 +155,30 @@ class _Server:
         finally:
             os._exit(1)
 
-    def _wait(self, program: int) -> int | None:
-        """The exit status, or None where we were told to stop it."""
-        while True:
+    def _wait(self) -> bool:
+        """True where we were told to stop the program."""
+        while self._status is None:
             if any(descriptor != self._woken for descriptor, _ in self._events.poll()):
-                return None
+                return True
             os.read(self._woken, 4096)
-            while ended := self._reap(os.WNOHANG):
-                if ended[0] == program:
-                    return os.waitstatus_to_exitcode(ended[1])
+            with contextlib.suppress(ChildProcessError):
+                self._reap()
+        return False
 
-    def _reap(self, options: int) -> tuple[int, int] | None:
-        process, status, usage = os.wait4(-1, options)
-        if not process:
-            return None
-        self._cpu_seconds += usage.ru_utime + usage.ru_stime
-        self._memory_bytes = max(self._memory_bytes, usage.ru_maxrss * 1024)
-        return process, status
+    def _reap(self) -> None:
+        """Raises ChildProcessError once none is left."""
+        while True:
+            process, status, usage = os.wait4(-1, os.WNOHANG)
+            if not process:
+                return
+            self._cpu_seconds += usage.ru_utime + usage.ru_stime
+            self._memory_bytes = max(self._memory_bytes, usage.ru_maxrss * 1024)
+            if process == self._program:
+                self._status = os.waitstatus_to_exitcode(status)
 
     def _end_the_rest(self) -> None:
         with contextlib.suppress(ChildProcessError):
-            while self._reap(os.WNOHANG):
-                pass
+            self._reap()
             with contextlib.suppress(ConnectionError):
                 send(self._connection, ("stopping",))
             while True:
@@ -180,8 +186,7 @@ class _Server:
                 select.select([self._woken], [], [], 0.01)
                 with contextlib.suppress(BlockingIOError):
                     os.read(self._woken, 4096)
-                while self._reap(os.WNOHANG):
-                    pass
+                self._reap()
 
     def _kill_descendants(self) -> None:
         if self._isolation.own_process_ids:

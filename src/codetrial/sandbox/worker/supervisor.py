@@ -21,7 +21,7 @@ _FROM_DRIVER, _TO_DRIVER = 0, 1
 def main() -> None:
     try:
         _work(frames.receive(_FROM_DRIVER))
-    except (EOFError, BrokenPipeError):
+    except (EOFError, ConnectionError):
         pass
     except OSError as error:
         frames.send(_TO_DRIVER, {"error": str(error)})

@@ -33,10 +33,9 @@ def main(payload: bytes, private: str) -> bytes:
             side = CandidateSide(watched)
             link.outgoing, link.incoming = side.outgoing, side.incoming
         module = answer.load()
-        found = {name: vars(module)[name] for name in names if name in vars(module)}
-        return None if names else module, found
+        return None if names else module, answer.find(names)
 
-    link.operations.update(load=load, module=import_module)
+    link.operations.update(load=load, names=answer.find, module=import_module)
     link.place_of = answer.place_of
     link.serve()
     os._exit(0)

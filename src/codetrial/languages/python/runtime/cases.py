@@ -103,10 +103,10 @@ class _Cases:
 
     def _expected_value(self, index: int) -> Any:
         """Only a small value is kept in the key. A large one costs less to work out again."""
-        if self._given is not None:
-            return codec.read_data(self._given[index])
         if fingerprints.holds_value(self._expected[index]):
             return fingerprints.value_of(self._expected[index])
+        if self._given and self._given[index]:
+            return codec.read_data(self._given[index])
         return self._reference()(*marshal.loads(self._inputs()[index]))
 
     def _call(self, index: int) -> str:

@@ -33,12 +33,14 @@ def expected_fingerprint(value: Any) -> bytes:
 
 
 def main(payload: bytes, private: str) -> bytes:
-    """The report is two marshalled parts: the inputs, and what only the examiner may know."""
-    check, with_values = marshal.loads(payload)
+    """The report begins with the inputs, and then what only the examiner may know."""
+    check, values_for = marshal.loads(payload)
+    with_values = values_for is not None
     gc.set_threshold(100_000)
     sys.setrecursionlimit(sys.getrecursionlimit() + 40)
     prepare = function_from(check["prepare"], "prepare") or list
-    inputs = [marshal.dumps(tuple(prepare(given))) for given in json.loads(check["inputs"])]
+    lists = values_for if with_values else json.loads(check["inputs"])
+    inputs = [marshal.dumps(tuple(prepare(given))) for given in lists]
     function = reference_function(check)
     expected, seconds, values = [], [], []
     began = time.process_time()
@@ -49,6 +51,7 @@ def main(payload: bytes, private: str) -> bytes:
         seconds.append(time.process_time() - start)
         expected.append(expected_fingerprint(value))
         if with_values:
-            values.append(codec.write_data(value))
+            large = len(fingerprints.serialise(value) or b"") > _CHECKED_BYTES
+            values.append(expected[-1] if large else codec.write_data(value))
     parts = marshal.dumps(inputs), marshal.dumps((expected, seconds, None))
     return marshal.dumps((*parts, seconds, time.process_time() - began, values))

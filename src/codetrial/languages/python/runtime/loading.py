@@ -61,6 +61,10 @@ class Answer:
         exec(code, vars(module))
         return module
 
+    def find(self, names: tuple[str, ...]) -> dict[str, object]:
+        module = sys.modules.get(module_name(self._main_file))
+        return {name: vars(module)[name] for name in names if module and name in vars(module)}
+
     def place_of(self, error: BaseException) -> str:
         """The answer's innermost line."""
         last, traceback = None, error.__traceback__

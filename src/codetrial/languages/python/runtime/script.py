@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import marshal
 from types import FrameType
 from typing import Any
@@ -12,15 +13,33 @@ from .errors import message_of
 from .examining import Examiner, Outcome, describe_error, report
 
 _FILE = "<tests>"
+_COMMON = ("math", "cmath", "re", "sys", "random", "string", "collections", "itertools", "numpy")
+_MODULES = {"np": "numpy", **{name: name for name in _COMMON}}
 
 
 def main(payload: bytes, private: str) -> bytes:
     return report(lambda: _examine(*marshal.loads(payload)))
 
 
+class _Fallback(dict):  # type: ignore[type-arg]
+    """The built-in names, and then the answer's, for tests that were written to follow it."""
+
+    def __init__(self, examiner: Examiner) -> None:
+        super().__init__(vars(builtins))
+        self._link = examiner.link
+
+    def __missing__(self, name: str) -> Any:
+        # The answer's `math.isclose` would be shown each expected value, so we use our own.
+        if name in _MODULES:
+            return __import__(_MODULES[name])
+        found = self._link.request("names", (name,))
+        self[name] = found[name]
+        return self[name]
+
+
 def _examine(source: str, helpers: str, takes: tuple[str, ...]) -> None:
     examiner = Examiner(threads="thread" in source.lower())
-    namespace: dict[str, Any] = {"__name__": "tests"}
+    namespace: dict[str, Any] = {"__name__": "tests", "__builtins__": _Fallback(examiner)}
     try:
         tests = compile(source, _FILE, "exec", dont_inherit=True)
         exec(compile(helpers, "<helpers>", "exec", dont_inherit=True), namespace)

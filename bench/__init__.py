@@ -1,0 +1,1 @@
+"""`make bench`: codetrial beside the tools that it replaces, in one run."""
