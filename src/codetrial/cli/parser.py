@@ -98,6 +98,8 @@ def _add_run(parser: Parser) -> None:
     )
     add = parser.add_argument_group("asking").add_argument
     add("-n", type=int, metavar="N", help="samples for each task (default: 1)")
+    add("--perturb", type=int, metavar="N",
+        help="also ask N seeded rewordings of each prompt, and report the drop")  # fmt: skip
     add("--top-p", type=float, metavar="P")
     add("--max-tokens", type=int, metavar="N", help="for each reply, reasoning included")
     add("--system", metavar="TEXT", help="a system prompt")

@@ -26,6 +26,7 @@ class Options(Record):
     language: str | None = None
     tasks: tuple[str, ...] = ()
     limit: _Count | None = None
+    perturb: Annotated[int, msgspec.Meta(ge=0, le=100)] = 0
 
     model: tuple[str, ...] = ()
     strategy: tuple[str, ...] = ("direct",)

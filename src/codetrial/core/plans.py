@@ -10,6 +10,8 @@ class TaskEntry(Record, array_like=True):
     id: str
     hash: str
     family: str
+    origin: str = ""
+    """Set for a changed prompt, which is no task of its own in any figure."""
 
 
 class SuiteEntry(Record):
@@ -18,6 +20,7 @@ class SuiteEntry(Record):
     tasks: tuple[TaskEntry, ...]
     size: int
     """Of the whole suite. With fewer tasks than this, the run is of a subset."""
+    notes: tuple[str, ...] = ()
 
 
 class Condition(Record):

@@ -53,6 +53,8 @@ class Task(Record):
     """Assertions, in terms of the entry point's parameters, that a valid input meets."""
     wrong_answers: tuple[Tree, ...] = ()
     """Plausible answers that pass the examples, and that the hidden tests must fail."""
+    origin: str = ""
+    """The task whose prompt this one's is a changed form of. The two count as one task."""
 
     @property
     def brief(self) -> Brief:
@@ -80,6 +82,10 @@ class Suite(Record):
     description: str = ""
     others: tuple[Task, ...] = ()
     """Outside the chosen split, but there for whoever names them."""
+    variants: tuple[Task, ...] = ()
+    """Each has an `origin` among the tasks, and is chosen with it."""
+    notes: tuple[str, ...] = ()
+    """Shown with every result."""
 
 
 class SuiteOptions(Record):

@@ -16,7 +16,7 @@ from codetrial.core.tasks import Suite, SuiteOptions, Task
 from codetrial.graders.base import open_grader
 from codetrial.store.store import Store
 from codetrial.strategies.choosing import check_base_model, prompts_for
-from codetrial.suites.registry import load_suite
+from codetrial.suites.registry import TaskFinder, load_suite
 
 WITHOUT_A_MODEL = ("reference", "noop")
 _MOST_ATTEMPTS = 10_000_000
@@ -31,14 +31,33 @@ def load_suites(options: Options) -> list[Suite]:
 
 def enter_suite(suite: Suite, tasks: Sequence[Task], store: Store) -> SuiteEntry:
     with store.together():
-        entries = tuple(TaskEntry(id=t.id, hash=store.put(t), family=t.family) for t in tasks)
+        entries = tuple(
+            TaskEntry(id=t.id, hash=store.put(t), family=t.family, origin=t.origin) for t in tasks
+        )
     content = content_hash(sorted(entry.hash for entry in entries))[:8]
-    chosen = {task.id for task in tasks}
+    chosen = {task.id for task in tasks if not task.origin}
     size = len(suite.tasks) + (
         len(suite.others) if any(t.id in chosen for t in suite.others) else 0
     )
     version = f"{suite.version}-{content}" if suite.version else content
-    return SuiteEntry(name=suite.name, version=version, tasks=entries, size=size)
+    return SuiteEntry(name=suite.name, version=version, tasks=entries, size=size, notes=suite.notes)
+
+
+def with_perturbed(tasks: Sequence[Task], options: Options) -> Sequence[Task]:
+    if not options.perturb:
+        return tasks
+    if any(task.origin for task in tasks):
+        raise InputError("this suite's prompts are changed already. Drop --perturb.")
+    from codetrial.suites.perturbation import perturb
+
+    return [t for task in tasks for t in (task, *perturb(task, options.perturb, options.seed or 0))]
+
+
+def renewed(entry: TaskEntry, finder: TaskFinder) -> Task:
+    """As the suite has it now. A prompt that was changed for one run is graded as its origin."""
+    if not entry.origin or finder.find(entry.id):
+        return finder.require(entry.id)
+    return msgspec.structs.replace(finder.require(entry.origin), id=entry.id, origin=entry.origin)
 
 
 def make_conditions(options: Options) -> tuple[Condition, ...]:

@@ -54,7 +54,9 @@ class Session:
         suites = planning.load_suites(options)
         chosen = zip(suites, select_tasks(suites, options.tasks, options.limit), strict=True)
         entries = [
-            planning.enter_suite(suite, tasks, self.store) for suite, tasks in chosen if tasks
+            planning.enter_suite(suite, planning.with_perturbed(tasks, options), self.store)
+            for suite, tasks in chosen
+            if tasks
         ]
         if not entries:
             raise InputError(
@@ -119,7 +121,9 @@ class Session:
                     f"run {old.id} has {len(suites)} suites. Give --suite for each, in order."
                 )
             suites = tuple(
-                planning.enter_suite(new, [finder.require(t.id) for t in entry.tasks], self.store)
+                planning.enter_suite(
+                    new, [planning.renewed(t, finder) for t in entry.tasks], self.store
+                )
                 for entry, new, finder in zip(suites, fresh, map(TaskFinder, fresh), strict=True)
             )
         attempts = [outcome.attempt for _, outcome in self.store.outcomes(old)]

@@ -8,9 +8,10 @@ import msgspec
 
 from codetrial.core.attempts import Grade, Outcome
 from codetrial.core.chat import Reply
-from codetrial.core.plans import Run
+from codetrial.core.plans import Run, TaskEntry
 from codetrial.core.records import content_hash
 from codetrial.core.results import Estimate, Family, Result, Summary
+from codetrial.engine import robustness
 from codetrial.stats import intervals
 from codetrial.stats.estimators import pass_all_k, pass_at_k
 from codetrial.store.store import Store
@@ -51,8 +52,11 @@ class _TaskTally:
 
 @dataclass(slots=True)
 class _Tally:
+    prompts: robustness.PromptTally
+    inputs: robustness.InputTally | None
     tasks: dict[str, _TaskTally] = field(default_factory=dict)
     attempts: int = 0
+    passes: int = 0
     errors: int = 0
     ungraded: int = 0
     input_tokens: int = 0
@@ -61,7 +65,7 @@ class _Tally:
     replies: list[str] = field(default_factory=list)
     shared: bool = False
 
-    def add(self, outcome: Outcome, family: str) -> None:
+    def add(self, outcome: Outcome, task: TaskEntry) -> None:
         attempt, verdict = outcome.attempt, outcome.verdict
         if attempt.exchanges:
             self.costs.append(attempt.cost_usd)
@@ -75,8 +79,12 @@ class _Tally:
         self.attempts += 1
         self.errors += outcome.is_error
         self.shared |= verdict.integrity == "shared"
-        if outcome.passed is not None:
-            self.tasks.setdefault(outcome.task_id, _TaskTally(family)).add(outcome, verdict)
+        self.passes += bool(outcome.passed)
+        self.prompts.add(outcome)
+        if outcome.passed is not None and not task.origin:
+            self.tasks.setdefault(outcome.task_id, _TaskTally(task.family)).add(outcome, verdict)
+            if self.inputs:
+                self.inputs.add(outcome)
 
 
 def failure_kind(verdict: Grade) -> str:
@@ -88,13 +96,18 @@ def failure_kind(verdict: Grade) -> str:
 
 def summarise(run: Run, store: Store, stopped: str | None = None) -> Summary:
     plan = run.plan
+    on_inputs = robustness.GRADER in plan.grading.graders
     tallies = {
-        (s, c): _Tally() for s in range(len(plan.suites)) for c in range(len(plan.conditions))
+        (s, c): _Tally(
+            robustness.PromptTally(suite), robustness.InputTally() if on_inputs else None
+        )
+        for s, suite in enumerate(plan.suites)
+        for c in range(len(plan.conditions))
     }
     for _, outcome in store.outcomes(run):
         attempt = outcome.attempt
-        family = plan.suites[attempt.suite].tasks[attempt.task].family
-        tallies[attempt.suite, attempt.condition].add(outcome, family)
+        task = plan.suites[attempt.suite].tasks[attempt.task]
+        tallies[attempt.suite, attempt.condition].add(outcome, task)
     return Summary(
         run=run.id,
         sandbox=run.sandbox,
@@ -112,12 +125,16 @@ def _result(
     suite, condition = plan.suites[place[0]], plan.conditions[place[1]]
     tasks = list(tally.tasks.values())
     ks, notes = _usable_ks(plan.ks, tasks)
-    if len(suite.tasks) < suite.size:
-        notes.insert(0, f"A subset: {len(suite.tasks)} of the {suite.size} tasks of {suite.name}.")
     costs = [cost for cost in tally.costs if cost is not None]
     cost = sum(costs) if costs and len(costs) == len(tally.costs) else None
     tokens = tally.input_tokens + tally.output_tokens
-    passes = sum(task.passes for task in tasks)
+    passes, originals = tally.passes, len({task.origin or task.id for task in suite.tasks})
+    if originals < suite.size:
+        notes.insert(0, f"A subset: {originals} of the {suite.size} tasks of {suite.name}.")
+    robust = tally.prompts.metrics(ks) | (tally.inputs.metrics() if tally.inputs else {})
+    notes += [*tally.prompts.notes(), *(tally.inputs.notes() if tally.inputs else ()), *suite.notes]
+    measured = {n: n for t in tasks for kind, n in t.numbers if kind == "measure"}
+    plain = {name: value for name, value in _metrics(tasks, ks).items() if name not in robust}
     planned = (
         len(suite.tasks) * plan.samples if plan.kind == "run" else tally.attempts + tally.ungraded
     )
@@ -136,9 +153,9 @@ def _result(
         prompt_version=content_hash(condition.prompts)[:8] if condition.endpoint else "",
         turns=condition.turns,
         settings=settings,
-        tasks=len(suite.tasks),
+        tasks=originals,
         suite_tasks=suite.size,
-        subset=len(suite.tasks) < suite.size,
+        subset=originals < suite.size,
         attempts=tally.attempts,
         errors=tally.errors,
         unfinished=planned - tally.attempts,
@@ -147,9 +164,9 @@ def _result(
         cost_usd=cost,
         cost_per_solved_usd=cost / passes if cost is not None and passes else None,
         tokens_per_solved=tokens / passes if tokens and passes else None,
-        measures=tuple({n: n for t in tasks for kind, n in t.numbers if kind == "measure"}),
+        measures=tuple(name for name in measured if name not in robust),
         integrity="shared" if tally.shared else "separate",
-        metrics=_metrics(tasks, ks),
+        metrics=plain | robust,
         failures=_failures(tasks),
         families=_families(tasks, ks),
         flipping=tuple(name for name, t in tally.tasks.items() if 0 < t.passes < t.samples),
@@ -176,7 +193,7 @@ def _metrics(tasks: Sequence[_TaskTally], ks: Sequence[int]) -> dict[str, Estima
     verdicts = [(task.samples, task.passes) for task in tasks]
     metrics = {f"pass@{k}": rate(pass_at_k, verdicts, k) for k in ks}
     metrics |= {f"pass^{k}": rate(pass_all_k, verdicts, k) for k in ks if k > 1}
-    keys = dict.fromkeys(key for task in tasks for key in task.numbers)
+    keys = dict.fromkeys(k for task in tasks for k in task.numbers if k[1] != robustness.SCORE)
     several_checks = sum(kind == "check" for kind, _ in keys) > 1
     for kind, name in keys:
         means = [task.numbers[kind, name] for task in tasks if (kind, name) in task.numbers]

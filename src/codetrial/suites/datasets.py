@@ -28,6 +28,8 @@ class Pin(Record):
     size: int
     sha256: str
     urls: tuple[str, ...]
+    advice: str = ""
+    """How to get a file that has no address."""
 
     def matches(self, path: Path) -> bool:
         try:
@@ -52,6 +54,8 @@ def locate(pin: Pin, chosen: str | None = None) -> Path:
     for path in (*_searched(), cached):
         if pin.matches(path):
             return path
+    if not pin.urls:
+        raise InputError(f"{pin.name} is not under CODETRIAL_DATA, and has no address. {pin.advice}")
     causes = []
     for url in pin.urls:
         causes.append(_download(url, cached, pin))

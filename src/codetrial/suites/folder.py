@@ -3,6 +3,7 @@
 import ast
 import os
 import re
+import textwrap
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
@@ -40,6 +41,7 @@ class _TaskFile(Record, forbid_unknown_fields=True):
     memory: Annotated[int, msgspec.Meta(ge=64, le=1 << 24)] = 4096
     integrity: Literal["separate", "shared"] = "separate"
     constraints: _Constraints = _Constraints()
+    contract: str = ""
     canary: str = ""
 
 
@@ -111,8 +113,19 @@ def _task(folder: Path) -> Task:
         family=settings.family,
         difficulty=settings.difficulty,
         version=str(settings.version),
+        contract=_contract(settings.contract, folder),
         wrong_answers=tuple({_ANSWER: read_text(path)} for path in wrong),
     )
+
+
+def _contract(source: str, folder: Path) -> str:
+    try:
+        ast.parse(textwrap.dedent(source))
+    except (SyntaxError, ValueError) as error:
+        raise InputError(
+            f"{folder / 'task.toml'}: `contract` is not Python ({error}). Write assert statements."
+        ) from None
+    return source if source.strip() else ""
 
 
 def _helpers(folder: Path, prefix: str = "") -> Tree:

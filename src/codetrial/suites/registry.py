@@ -16,6 +16,8 @@ _OURS = {
     "humaneval+": ("evalplus:load_humaneval", "HumanEval, with 80 times the inputs"),
     "mbpp": ("mbpp:load", "entry-level problems: the test split has 500"),
     "mbpp+": ("evalplus:load_mbpp", "378 MBPP problems, with 35 times the inputs"),
+    "quixbugs": ("quixbugs:load", "31 small algorithms, each with a bug in one line"),
+    "recode": ("recode:load", "HumanEval with changed prompts: does the verdict change?"),
 }
 SUITES = Registry(
     "codetrial.suites", {name: f"codetrial.suites.{at}" for name, (at, _) in _OURS.items()}
@@ -61,7 +63,7 @@ class TaskFinder:
 
     def __init__(self, suite: Suite) -> None:
         self._suite = suite
-        tasks = (*suite.tasks, *suite.others)
+        tasks = (*suite.tasks, *suite.others, *suite.variants)
         self._exact = {task.id: task for task in tasks}
         self._loose: dict[str, Task | None] = {}
         for task in tasks:
@@ -96,10 +98,16 @@ def select_tasks(
 ) -> list[list[Task]]:
     """For each suite. A name must be in at least one of them."""
     if not names:
-        return [list(suite.tasks[:limit]) for suite in suites]
+        return [_with_variants(suite, suite.tasks[:limit]) for suite in suites]
     finders = [TaskFinder(suite) for suite in suites]
     for name in names:
         if not any(finder.find(name) for finder in finders):
             finders[0].require(name)
     found = [{task.id: task for name in names if (task := finder.find(name))} for finder in finders]
-    return [list(tasks.values())[:limit] for tasks in found]
+    chosen = [list(tasks.values())[:limit] for tasks in found]
+    return list(map(_with_variants, suites, chosen))
+
+
+def _with_variants(suite: Suite, tasks: Sequence[Task]) -> list[Task]:
+    names = {task.id for task in tasks}
+    return [*tasks, *(v for v in suite.variants if v.origin in names and v.id not in names)]

@@ -11,8 +11,8 @@ from .calls import shorten, show, show_call, show_difference
 from .examining import Examiner, Outcome
 from .link import LinkClosed
 from .robust_edits import shrink
-from .robust_matching import comparison
-from .robust_oracle import RESULTS, Case, Oracle, consulting, result_of
+from .robust_matching import Case, comparison, result_of
+from .robust_oracle import RESULTS, Oracle, consulting
 from .robust_shapes import Shape
 
 _LINES, _SECONDS = 200_000, 0.3

@@ -4,16 +4,28 @@ from __future__ import annotations
 
 import functools
 import math
+import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import codec
 from .batches import function_from
 from .matching import matches
-from .robust_oracle import Case, result_of
 
 _EXACT_IN_A_FLOAT = 1 << 49
 _SEQUENCES = (list, tuple)
+
+
+class Case(NamedTuple):
+    arguments: str
+    kind: str
+    result: str
+    sure: bool
+    """Else only an accident counts against an answer: another result or a refusal may be right."""
+
+
+def result_of(kind: str, text: str) -> Any:
+    return codec.read_data(text) if kind == "value" else None
 
 
 def comparison(task: dict[str, Any], target: dict[str, Any]) -> Callable[[Case, str, str], bool]:
@@ -32,7 +44,7 @@ def comparison(task: dict[str, Any], target: dict[str, Any]) -> Callable[[Case, 
             actual, expected = codec.read_data(text), codec.read_data(case.result)
         if accept:
             return bool(accept(codec.read_data(case.arguments), actual, expected))
-        if compare(actual, expected) or _nearly(actual, expected, 1e-3 if hints["rough"] else 1e-9):
+        if compare(actual, expected) or nearly(actual, expected, 1e-3 if hints["rough"] else 1e-9):
             return True
         unordered = hints["unordered"] and {type(actual), type(expected)} <= {*_SEQUENCES, set}
         return bool(unordered) and set(map(repr, actual)) == set(map(repr, expected))
@@ -40,16 +52,19 @@ def comparison(task: dict[str, Any], target: dict[str, Any]) -> Callable[[Case, 
     return agrees
 
 
-def _nearly(actual: Any, expected: Any, share: float) -> bool:
+def nearly(actual: Any, expected: Any, share: float) -> bool:
     """Allows for rounding at any depth, which on a new input may be the reference's."""
     if type(expected) in _SEQUENCES or type(expected) is dict:
         if type(actual) is not type(expected) or len(actual) != len(expected):
             return False
         places = expected if type(expected) is dict else range(len(expected))
-        return all(_nearly(actual[place], expected[place], share) for place in places)
+        if type(expected) is dict and actual.keys() != expected.keys():
+            return False
+        return all(nearly(actual[place], expected[place], share) for place in places)
     kinds = {type(actual), type(expected)}
     if actual == expected or not kinds <= {int, float}:
         return bool(actual == expected)
-    if float in kinds:
+    if float in kinds and max(abs(actual), abs(expected)) <= sys.float_info.max:
         return math.isclose(actual, expected, rel_tol=share, abs_tol=1e-6)
-    return bool(abs(expected) > _EXACT_IN_A_FLOAT and abs(actual - expected) <= abs(expected) >> 40)
+    huge = kinds == {int} and abs(expected) > _EXACT_IN_A_FLOAT
+    return bool(huge and abs(actual - expected) <= abs(expected) >> 40)

@@ -9,10 +9,12 @@ import textwrap
 import types
 import typing
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from . import codec
 from .robust_calls import Caller
+from .robust_edits import with_part
+from .robust_matching import Case, nearly, result_of
 from .robust_shapes import DOUBTFUL, NUMBERS, SURE, UNLIKE, Shape
 
 FILE = "<reference>"
@@ -21,22 +23,10 @@ _LINES, _SECONDS = 20_000, 0.2
 _CONCRETE = (bool, int, float, str, bytes, list, tuple, set, frozenset, dict)
 
 
-class Case(NamedTuple):
-    arguments: str
-    kind: str
-    result: str
-    sure: bool
-    """Else only an accident counts against an answer: another result or a refusal may be right."""
-
-
 def load_reference(source: str) -> dict[str, Any]:
     module = sys.modules["reference"] = types.ModuleType("reference")
     exec(compile(source, FILE, "exec", dont_inherit=True), vars(module))
     return vars(module)
-
-
-def result_of(kind: str, text: str) -> Any:
-    return codec.read_data(text) if kind == "value" else None
 
 
 def _family(kind: str, text: str) -> str:
@@ -63,6 +53,8 @@ class Oracle:
     def learn(self, seeds: list[Case]) -> None:
         self.shape = Shape([codec.read_data(seed.arguments) for seed in seeds])
         self._families = {_family(seed.kind, seed.result) for seed in seeds}
+        self._seeds = seeds
+        self._order_free: dict[int, bool] = {}
 
     def forget(self) -> None:
         for caller in filter(None, (self._reference, self._contract)):
@@ -95,7 +87,26 @@ class Oracle:
         # A result of a new kind, such as None, is most often a reference out of its depth.
         if case is None or _family(case.kind, case.result) not in self._families:
             return None
-        return case._replace(sure=distance == SURE)
+        return case._replace(sure=distance == SURE and not self._breaks_a_tie(arguments, case))
+
+    def _breaks_a_tie(self, arguments: tuple[Any, ...], case: Case) -> bool:
+        """Whether an order that never mattered in the task's own inputs decides this result."""
+        for place, value in enumerate(arguments):
+            if type(value) in (list, tuple, str):
+                if place not in self._order_free:
+                    moved = (self._order_matters(seed, place) for seed in self._seeds)
+                    self._order_free[place] = not any(moved)
+                if self._order_free[place] and self._order_matters(case, place):
+                    return True
+        return False
+
+    def _order_matters(self, case: Case, place: int) -> bool:
+        arguments = codec.read_data(case.arguments)
+        if case.kind != "value" or type(arguments[place]) not in (list, tuple, str):
+            return False
+        turned = codec.write_data(with_part(arguments, place, arguments[place][::-1]))
+        kind, text = self._reference.call(turned, _LINES, _SECONDS)
+        return not nearly(result_of(kind, text), result_of(case.kind, case.result), 1e-9)
 
     def is_invalid(self, arguments: tuple[Any, ...]) -> bool:
         text = codec.write_data(arguments)

@@ -223,7 +223,7 @@ class Shape:
             return any(key not in value for key in self._required)
         if kind in COLLECTIONS and self.fields:
             return not all(_holds(test, value[a], value[b]) for test, a, b in self.relations)
-        if kind is str and value and not self._reads_alike(value):
+        if kind is str and value not in self.values and not self._reads_alike(value):
             return True
         if kind not in self._facts:
             facts = {str: _TEXT_FACTS, int: _NUMBER_FACTS, float: ()}.get(kind, _COLLECTION_FACTS)
