@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from codetrial._version import __version__
+from codetrial.cli.check_parser import add_check
 
 DROP_INS = {"human-eval": "drop_in:human_eval", "evalplus": "drop_in:evalplus"}
 """These parse their own arguments, as the tools that they replace do."""
@@ -48,8 +49,9 @@ def build_parser() -> Parser:
     rescore.add_argument("run", metavar="RUN", help="an id, the start of one, or `last`")
     rescore.add_argument("--suite", action="append", help="use this suite's tests as they are now")
     _add_grading(rescore)
+    add_check(_command(commands, "check", "checking:check", "evaluate your own code"), _list_of)
     show = _command(
-        commands, "show", "showing:show", "list runs, or show a run or one of its tasks"
+        commands, "show", "showing:show", "list runs and checks, or show one, or a run's task"
     )
     show.add_argument("run", metavar="RUN", nargs="?", help="an id, the start of one, or `last`")
     show.add_argument("task", metavar="TASK", nargs="?")

@@ -3,18 +3,21 @@
 from argparse import Namespace
 
 from codetrial.cli.console import print_json
-from codetrial.engine.history import attempts_of, list_runs
+from codetrial.engine.history import Listed, attempts_of, list_runs
 from codetrial.engine.summary import summarise
 from codetrial.reports.attempts import print_attempts
+from codetrial.reports.check import print_check, print_checks
 from codetrial.reports.summary import print_runs, print_summary
+from codetrial.store.checks import Checks, ListedCheck
 from codetrial.store.store import Store
 
 
 def show(arguments: Namespace) -> int:
-    with Store(create=False) as store:
+    with Store(create=False) as store, Checks(create=False) as checks:
         if arguments.run is None:
-            runs = list_runs(store)
-            print_json({"runs": runs}) if arguments.json else print_runs(runs)
+            _list(list_runs(store), checks.listed(), as_json=arguments.json)
+        elif arguments.task is None and (report := checks.find(arguments.run)):
+            print_json(report) if arguments.json else print_check(report)
         elif arguments.task is None:
             summary = summarise(store.find_run(arguments.run), store)
             print_json(summary) if arguments.json else print_summary(summary, store)
@@ -25,3 +28,14 @@ def show(arguments: Namespace) -> int:
                 attempts
             )
     return 0
+
+
+def _list(runs: list[Listed], checks: list[ListedCheck], *, as_json: bool) -> None:
+    if as_json:
+        print_json({"runs": runs, "checks": checks})
+        return
+    if runs or not checks:
+        print_runs(runs)
+    if checks:
+        print(end="\n" * bool(runs))
+        print_checks(checks)

@@ -27,7 +27,7 @@ from codetrial.languages.python import programs
 from codetrial.store.store import Store
 from codetrial.suites.registry import TaskFinder, select_tasks
 
-_UNISOLATED = (
+UNISOLATED = (
     "the sandbox level `none` isolates nothing: the code can read and change all your files."
 )
 
@@ -151,7 +151,7 @@ class Session:
     def _carry_out(self, plan: Plan, get_run: Callable[[str], Run], spent_usd: float) -> Summary:
         with open_sandbox(plan.sandbox, plan.workers) as pool:
             if pool.level == "none":
-                self.observer.warn(_UNISOLATED)
+                self.observer.warn(UNISOLATED)
             models = Models(plan, spent_usd)
             run = get_run(pool.level)
             self.observer.started(run.id)

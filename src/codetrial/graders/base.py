@@ -60,6 +60,8 @@ GRADERS = Registry(
     "codetrial.graders",
     {
         "robustness": "codetrial.graders.robustness.grader:Robustness",
+        "security": "codetrial.graders.static:Security",
+        "quality": "codetrial.graders.static:Quality",
     },
 )
 """Each target is called with no arguments, and raises InputError where it cannot work here."""

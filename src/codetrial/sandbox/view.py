@@ -29,11 +29,18 @@ class View(Record):
 
 
 def make_view(
-    packages: Iterable[str], runtimes: dict[str, str], preload: tuple[str, ...] = ()
+    packages: Iterable[str],
+    runtimes: dict[str, str],
+    preload: tuple[str, ...] = (),
+    interpreter: tuple[str, Iterable[str]] | None = None,
 ) -> View:
-    """For the interpreter that runs codetrial, without its virtual environment."""
-    python = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
-    prefixes = {os.path.realpath(prefix) for prefix in (sys.base_prefix, sys.base_exec_prefix)}
+    """For an interpreter with its prefixes, or else ours without its virtual environment."""
+    executable, roots = interpreter or (
+        getattr(sys, "_base_executable", sys.executable),
+        (sys.base_prefix, sys.base_exec_prefix),
+    )
+    python = os.path.realpath(executable)
+    prefixes = {os.path.realpath(prefix) for prefix in roots}
     libraries = [f"{prefix}/{name}" for prefix in sorted(prefixes) for name in ("lib", "lib64")]
     readable = [path for path in (*_SYSTEM, *libraries, python) if os.path.exists(path)]
     ours = (Path(__file__).parents[1], store_folder(), cache_folder(), data_folder())

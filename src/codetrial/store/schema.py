@@ -23,6 +23,10 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE INDEX replies_by_key ON replies (key)",
         "CREATE INDEX replies_by_run ON replies (run)",
         "CREATE TABLE verdicts (key TEXT PRIMARY KEY, grade TEXT NOT NULL) WITHOUT ROWID",
+        # `after_run` is the number of the newest run at the time, which orders checks among runs.
+        """CREATE TABLE checks (
+            number INTEGER PRIMARY KEY, id TEXT UNIQUE NOT NULL, after_run INTEGER NOT NULL,
+            listing BLOB NOT NULL, body BLOB NOT NULL)""",
     ),
 )
 FORMAT = len(MIGRATIONS)

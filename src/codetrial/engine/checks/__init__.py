@@ -1,0 +1,1 @@
+"""`check`: evaluates code that has no benchmark behind it."""
