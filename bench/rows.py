@@ -108,7 +108,7 @@ def _starcoder(dataset: str, file: str, base_only: bool, speed: float, memory: f
 
 
 def analysers() -> Row:
-    """Ours is the whole cost of `--grade security --grade quality`: a run with, less one without."""
+    """Ours is the whole cost of the two graders: a run with them, less a run without."""
     samples, folder = _first_codegen(10), Path(tempfile.mkdtemp())
     prompts = {row["task_id"]: row["prompt"] for row in _read(HUMANEVAL)}
     for number, row in enumerate(_read(samples)):

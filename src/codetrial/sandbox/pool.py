@@ -37,8 +37,8 @@ class _Worker:
         far.setblocking(True)
         self._process = subprocess.Popen(
             [config["python"], "-S", "-s", boot, *(f"{k}={v}" for k, v in runtimes.items())],
-            stdin=far,
-            stdout=far,
+            stdin=far.fileno(),
+            stdout=far.fileno(),
             stderr=subprocess.PIPE,
             bufsize=0,
             env=config["environment"],

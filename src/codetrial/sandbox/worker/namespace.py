@@ -57,7 +57,7 @@ class Namespace(Isolation):
             os.waitpid(server, 0)
             os._exit(0)
         flags = _READ_ONLY | _NO_SUID | _NO_DEVICES | _NO_EXEC
-        # Refused where the host's own /proc is partly covered, as in a container. Python needs none.
+        # Refused where the host's /proc is partly covered, as in a container. Python needs none.
         with contextlib.suppress(PermissionError):
             linux.mount("proc", f"{self._root}/proc", "proc", flags)
         if examiner:
