@@ -63,3 +63,8 @@ def test_cannot_read_manifest(tmp_path, cause):
         audit_backup(str(tmp_path))
     assert caught.value.line is None
     assert isinstance(caught.value.__cause__, cause)
+
+
+@pytest.mark.parametrize("name", ["a\rb", "a\x0cb", "a\u2028b"])
+def test_nothing_else_ends_a_line(tmp_path, name):
+    assert audit(tmp_path, f"{SUM}  {name}\n") == {name: "missing"}

@@ -104,3 +104,16 @@ def test_bad_arguments(attempts, budget, error):
     with pytest.raises(error):
         service.run(attempts, budget)
     assert service.outcomes == ["ok"]
+
+
+def test_failing_clock_is_not_retried():
+    service = Service(busy(1), "ok")
+
+    def clock():
+        if len(service.outcomes) == 1:
+            raise TimeoutError("no time source")
+        return 0
+
+    with pytest.raises(TimeoutError, match="no time source"):
+        call_with_retries(service.operation, attempts=3, budget=9, clock=clock, sleep=service.sleep)
+    assert service.waits == []

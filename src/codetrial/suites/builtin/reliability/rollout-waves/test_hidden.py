@@ -55,3 +55,9 @@ def test_cycles():
         plan_waves({"a": ["a"]}, 1)
     with pytest.raises(ValueError):
         plan_waves({"ok": [], "a": ["b"], "b": ["a"]}, 5)
+
+
+def test_two_hundred_services_with_many_paths():
+    layers = [[f"{n:03d}a", f"{n:03d}b"] for n in range(100)]
+    needs = {name: layers[n - 1] if n else [] for n in range(100) for name in layers[n]}
+    assert plan_waves(needs, 2) == layers

@@ -38,6 +38,7 @@ def test_numbers_and_strangers(log):
     others = [
         "a.log.0.gz",
         "a.log.011.gz",
+        "a.log.1\u0663.gz",
         "axlog.50.gz",
         "a.log.50.gz.tmp",
         "ba.log.50.gz",

@@ -81,3 +81,13 @@ def test_never_staffed():
         sla_deadline(at(1, 0), HOUR, "UTC", {})
     with pytest.raises(ValueError):
         sla_deadline(at(1, 0), HOUR, "UTC", {0: []})
+
+
+def test_pause_across_the_repeated_hour():
+    berlin = ZoneInfo("Europe/Berlin")
+    pause = (
+        datetime(2024, 10, 27, 2, 30, tzinfo=berlin),
+        datetime(2024, 10, 27, 2, 30, tzinfo=berlin, fold=1),
+    )
+    opened = datetime(2024, 10, 27, 1, tzinfo=berlin)
+    assert sla_deadline(opened, 3 * HOUR, "Europe/Berlin", NIGHTS, (), [pause]) == at(27, 3, 10)
