@@ -20,9 +20,11 @@ from codetrial.strategies.prompting import fenced, fill, read_reply
 
 ROUNDS = 4
 SHOWN_CHARACTERS = 2000
-# The tag begins a line or follows a sentence, so that prose and code may mention it.
-_REQUEST = re.compile(
-    r"(?:^|(?<=[.:!] ))[ \t]*(?:```\w*\n)??<run>(?! tag)(.*?)(?:</run>|\Z)",
+# A request begins a line or follows a sentence. In a block of code, the tag is only text.
+_CODE_OR_REQUEST = re.compile(
+    r"(?P<code>^[ \t]*```\w*\n(?!\s*<run>).*?(?:^[ \t]*```|\Z))"
+    r"|(?:^|(?<=[.:!] ))[ \t]*(?P<fence>```\w*\n\s*)?<run>(?! tag)(?P<snippet>.*?)(?:</run>|\Z)"
+    r"(?(fence)(?:\s*```)?)",
     re.MULTILINE | re.DOTALL,
 )
 _LIMIT_NAMES = {"cpu": "CPU time", "wall": "waiting", "disk": "disk space"}
@@ -68,16 +70,18 @@ class DeskWithTools:
 
 def _snippet_in(reply: Reply) -> str | None:
     """The first only: what follows it was written without seeing its output."""
-    found = _REQUEST.search(as_message(reply).text) if reply.finish == "stop" else None
-    if found is None:
+    parts = _CODE_OR_REQUEST.finditer(as_message(reply).text)
+    code = next((part["snippet"] for part in parts if not part["code"]), None)
+    if code is None or reply.finish != "stop":
         return None
-    in_fence = re.fullmatch(r"\s*```\w*\n(.*?)```\s*", found[1], re.DOTALL)
-    return textwrap.dedent(in_fence[1] if in_fence else found[1]).strip()
+    in_fence = re.fullmatch(r"\s*```\w*\n(.*?)```\s*", code, re.DOTALL)
+    return textwrap.dedent(in_fence[1] if in_fence else code).strip()
 
 
 def _without_snippets(reply: Reply) -> Reply:
-    text, found = _REQUEST.subn("", as_message(reply).text)
-    return replace(reply, text=text) if found else reply
+    said = as_message(reply).text
+    text = _CODE_OR_REQUEST.sub(lambda part: part["code"] or "", said)
+    return reply if text == said else replace(reply, text=text)
 
 
 def run_snippet(sandbox: Sandbox, files: Tree, limits: Limits, code: str) -> str:
