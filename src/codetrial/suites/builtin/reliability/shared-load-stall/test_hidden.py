@@ -93,3 +93,27 @@ def test_a_forgotten_load_is_not_cached():
 
     assert call(cache.get, "a", load) == "old"
     assert call(cache.get, "a", lambda: "new") == "new"
+
+
+def joins(finish, forget, pause):
+    """Return the outcome of a second caller, which may have been too slow to join the load."""
+    cache = SharedCache()
+    _, release = hold(cache, "a", finish)
+    second = spawn(cache.get, "a", lambda: "own")
+    threading.Event().wait(pause)
+    if forget:
+        call(cache.forget, "a")
+    release.set()
+    return second.exception(PATIENCE) or second.result()
+
+
+# Nothing shows that a caller has begun to wait, so one success at any pause is enough.
+PAUSES = (0.05, 0.2, 1, 4)
+
+
+def test_a_waiter_gets_the_failure_and_does_not_load_again():
+    assert any(isinstance(joins(fail, False, pause), OSError) for pause in PAUSES)
+
+
+def test_a_forgotten_load_still_answers_its_waiters():
+    assert any(joins(lambda: "old", True, pause) == "old" for pause in PAUSES)

@@ -40,3 +40,14 @@ def test_reset_everything(user):
     throttle.allow("a", 100)
     throttle.reset(user)
     assert [throttle.allow("a", now) for now in (-50, -20, 10.5)] == [True, False, True]
+
+
+def test_the_module_and_an_instance_do_not_share_state():
+    reset()
+    throttle = Throttle(1)
+    assert throttle.allow("u", 0)
+    assert [allow("u", 0) for _ in range(3)] == [True] * 3
+    reset("u")
+    assert allow("u", 0)
+    reset()
+    assert not throttle.allow("u", 0)

@@ -29,7 +29,7 @@ def test_advance(state):
         if (state, event) in EXPECTED:
             assert advance(state, event) == EXPECTED[state, event]
         else:
-            with pytest.raises(ValueError):
+            with pytest.raises(ValueError, match=f"^cannot {event} a ticket that is {state}$"):
                 advance(state, event)
     assert events_for(state) == [event for event in EVENTS if (state, event) in EXPECTED]
 
