@@ -96,3 +96,8 @@ def test_many_ties(extra):
     each, over = divmod(BIG, 300)
     queues = [leaf(str(n), **extra) for n in range(300)]
     assert allocate(queues, BIG) == {str(n): each + (n < over) for n in range(300)}
+
+
+def test_close_weights_do_not_tie():
+    queues = [leaf("a", weight=BIG - 3), leaf("b", weight=BIG - 2), leaf("c", weight=BIG)]
+    assert allocate(queues, 2) == {"a": 0, "b": 1, "c": 1}
