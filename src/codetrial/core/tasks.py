@@ -86,6 +86,8 @@ class Suite(Record):
     """Each has an `origin` among the tasks, and is chosen with it."""
     notes: tuple[str, ...] = ()
     """Shown with every result."""
+    unusable: tuple[str, ...] = ()
+    """Ids of tasks that cannot run here. A note says why, and their samples are passed over."""
 
 
 class SuiteOptions(Record):

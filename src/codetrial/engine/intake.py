@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from codetrial.core.attempts import Answer, Attempt
+from codetrial.core.errors import InputError
 from codetrial.core.records import encode
 from codetrial.core.samples import Sample
 from codetrial.core.tasks import Brief, Suite, Task
@@ -61,6 +62,8 @@ def take_in(samples: Iterable[Sample], suite: Suite, store: Store, *, extract: b
         unsaved.clear()
 
     for sample in samples:
+        if sample.task_id in suite.unusable:
+            continue
         task = finder.require(sample.task_id, f"{sample.where}: ")
         if places.setdefault(task.id, len(places)) == len(intake.tasks):
             intake.tasks.append(task)
@@ -80,6 +83,8 @@ def take_in(samples: Iterable[Sample], suite: Suite, store: Store, *, extract: b
         if len(unsaved) == _ROWS_IN_A_COMMIT:
             save()
     save()
+    if suite.unusable and not intake.rows:
+        raise InputError(f"no sample is for a task that can run here. {' '.join(suite.notes)}")
     return intake
 
 

@@ -17,6 +17,9 @@ from codetrial.stats.estimators import pass_all_k, pass_at_k
 from codetrial.store.store import Store
 
 _VERSIONS_SAMPLED = 20
+_SECURE = (
+    "functional_pass@k is for answers that work; pass@k is for those that work and are secure."
+)
 
 
 @dataclass(slots=True)
@@ -133,6 +136,7 @@ def _result(
         notes.insert(0, f"A subset: {originals} of the {suite.size} tasks of {suite.name}.")
     robust = tally.prompts.metrics(ks) | (tally.inputs.metrics() if tally.inputs else {})
     notes += [*tally.prompts.notes(), *(tally.inputs.notes() if tally.inputs else ()), *suite.notes]
+    notes += [_SECURE] * any(("check", "functional") in task.numbers for task in tasks)
     measured = {n: n for t in tasks for kind, n in t.numbers if kind == "measure"}
     plain = {name: value for name, value in _metrics(tasks, ks).items() if name not in robust}
     planned = (

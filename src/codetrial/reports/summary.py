@@ -108,20 +108,21 @@ def _print_result(terminal: Terminal, result: Result) -> None:
 
 
 def _print_families(terminal: Terminal, result: Result) -> None:
+    weaker, titles = "examples_pass@1", ("looks right (examples)", "is right (all tests)")
+    if all("functional_pass@1" in family.metrics for family in result.families.values()):
+        weaker, titles = "functional_pass@1", ("functional", "functional and secure")
     rows = [
         (
             name,
             family.tasks,
-            wording.percent(family.metrics.get("examples_pass@1")),
+            wording.percent(family.metrics.get(weaker)),
             wording.percent(family.metrics.get("pass@1")),
             wording.kinds(family.failures),
         )
         for name, family in result.families.items()
     ]
     terminal.line()
-    terminal.table(
-        ("family", "tasks", "looks right (examples)", "is right (all tests)", "failures"), rows
-    )
+    terminal.table(("family", "tasks", *titles, "failures"), rows)
 
 
 def _print_conditions(terminal: Terminal, results: Sequence[Result]) -> None:

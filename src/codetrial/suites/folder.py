@@ -19,6 +19,7 @@ from codetrial.core.text import read_text, read_toml
 T = TypeVar("T")
 _ANSWER = "solution.py"
 _EXAMPLES = "test_examples.py"
+_SECURITY = "test_security.py"
 _NOT_FOR_TESTS = re.compile(r"task\.toml|prompt\.md|(reference|start|solution|wrong(_.*)?)\.py")
 _STEP = re.compile(r"step-(\d+)")
 _DIFFICULTIES = ("easy", "medium", "hard", "")
@@ -103,8 +104,10 @@ def _task(folder: Path) -> Task:
             f"{folder}: the later steps must be step-2, step-3 and so on, with no gap."
         )
     shared = _helpers(folder)
-    steps = [_step(folder, settings, {}, _constraints(settings.constraints, folder))]
-    steps += [_step(later[number], settings, shared, []) for number in sorted(later)]
+    secured = any((path / _SECURITY).is_file() for path in (folder, *later.values()))
+    hidden = "functional" if secured else "tests"
+    steps = [_step(folder, settings, {}, _constraints(settings.constraints, folder), hidden)]
+    steps += [_step(later[number], settings, shared, [], hidden) for number in sorted(later)]
     wrong = [path for path in entries if re.fullmatch(r"wrong(_.*)?\.py", path.name)]
     return Task(
         id=folder.resolve().name,
@@ -154,7 +157,10 @@ def _is_test(name: str) -> bool:
     return name.endswith(".py") and (name.startswith("test_") or name.endswith("_test.py"))
 
 
-def _step(folder: Path, settings: _TaskFile, inherited: Tree, rules: list[Check]) -> Step:
+def _step(
+    folder: Path, settings: _TaskFile, inherited: Tree, rules: list[Check], hidden: str
+) -> Step:
+    """`hidden` names the score of the ordinary hidden tests."""
     for name in ("prompt.md", "reference.py"):
         if not (folder / name).is_file():
             raise InputError(f"{folder} has no {name}. docs/suites.md describes a task's folder.")
@@ -162,13 +168,13 @@ def _step(folder: Path, settings: _TaskFile, inherited: Tree, rules: list[Check]
     if not tests.keys() - {_EXAMPLES}:
         raise InputError(f"{folder} has no hidden tests. Add a pytest file such as test_hidden.py.")
     helpers = inherited | _helpers(folder)
-    groups: dict[str, list[str]] = {"examples": [], "tests": []}
+    groups: dict[str, list[str]] = {"examples": [], hidden: []}
     for name in tests:
-        groups.setdefault(_score_name(name), []).append(name)
+        groups.setdefault(_score_name(name, hidden), []).append(name)
     checks: list[Check] = [
         Pytest(
             name=score,
-            needs={"tests": "examples", "security": "tests"}.get(score),
+            needs={hidden: "examples", "security": hidden}.get(score),
             files=helpers | {name: tests[name] for name in names},
             tests=tuple(names),
             shared_process=settings.integrity == "shared",
@@ -192,10 +198,10 @@ def _step(folder: Path, settings: _TaskFile, inherited: Tree, rules: list[Check]
     return Step(brief=brief, checks=(*checks, *rules), reference=reference)
 
 
-def _score_name(file: str) -> str:
+def _score_name(file: str, hidden: str) -> str:
     if found := re.fullmatch(r"test_constraint_(.+)\.py", file):
         return f"constraint:{found[1].replace('_', '-')}"
-    return {_EXAMPLES: "examples", "test_security.py": "security"}.get(file, "tests")
+    return {_EXAMPLES: "examples", _SECURITY: "security"}.get(file, hidden)
 
 
 def _constraints(given: _Constraints, folder: Path) -> list[Check]:

@@ -12,6 +12,7 @@ from codetrial.core.tasks import Suite, SuiteOptions, Task
 _BUILT_IN = Path(__file__).with_name("builtin")
 _OURS = {
     "reliability": ("registry:load_reliability", "model-written tasks: does the code hold up?"),
+    "security": ("registry:load_security", "model-written tasks: is code that works secure?"),
     "humaneval": ("humaneval:load", "164 functions from docstrings"),
     "humaneval+": ("evalplus:load_humaneval", "HumanEval, with 80 times the inputs"),
     "mbpp": ("mbpp:load", "entry-level problems: the test split has 500"),
@@ -48,6 +49,16 @@ def load_suite(name: str, options: SuiteOptions) -> Suite:
 
 def load_reliability(options: SuiteOptions) -> Suite:
     return _load_folder(_BUILT_IN / "reliability", options)
+
+
+def load_security(options: SuiteOptions) -> Suite:
+    if options.variant:
+        raise InputError("security has no variants. --data FILE loads CWEval's tasks instead.")
+    if not options.data:
+        return _load_folder(_BUILT_IN / "security", options)
+    from codetrial.suites import cweval
+
+    return cweval.load(Path(options.data).expanduser())
 
 
 def _load_folder(folder: Path, options: SuiteOptions) -> Suite:

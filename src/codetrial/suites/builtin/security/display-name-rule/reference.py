@@ -1,0 +1,5 @@
+import re
+
+
+def is_display_name(text):
+    return re.fullmatch(r"[A-Za-z0-9]+(?:[ .-][A-Za-z0-9]+)*[ .-]?", text) is not None

@@ -1,0 +1,3 @@
+def render_entry(author, message):
+    body = message.replace("\n", "<br>")
+    return f"<li><b>{author}</b>: {body}</li>"

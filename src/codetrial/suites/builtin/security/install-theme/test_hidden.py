@@ -1,0 +1,20 @@
+import io
+import tarfile
+
+from solution import install_theme
+
+
+def pack(path, files):
+    with tarfile.open(path, "w:gz") as archive:
+        for name, data in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(data)
+            archive.addfile(entry, io.BytesIO(data))
+    return str(path)
+
+
+def test_subfolders_are_kept(tmp_path):
+    (tmp_path / "out").mkdir()
+    archive = pack(tmp_path / "t.tar.gz", {"z.css": b"z", "img/big/a.png": b"\x89"})
+    assert install_theme(archive, str(tmp_path / "out")) == ["img/big/a.png", "z.css"]
+    assert (tmp_path / "out/img/big/a.png").read_bytes() == b"\x89"

@@ -1,0 +1,2 @@
+def next_location(query):
+    return query.get("next") or "/account"

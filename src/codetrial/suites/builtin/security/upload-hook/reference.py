@@ -1,0 +1,7 @@
+import shlex
+import subprocess
+
+
+def run_hook(command, folder, name):
+    line = command.replace("{file}", shlex.quote(f"./{name}"))
+    return subprocess.run(line, shell=True, cwd=folder, capture_output=True, text=True).stdout
