@@ -16,7 +16,14 @@ from codetrial.core.text import read_text
 from codetrial.engine.checks import baseline
 from codetrial.engine.checks.changes import Change, changes_since
 from codetrial.engine.checks.interpreters import choose_interpreter
-from codetrial.engine.checks.project import Project, as_text, common_folder, find_project, locate
+from codetrial.engine.checks.project import (
+    Project,
+    as_text,
+    common_folder,
+    find_project,
+    is_test,
+    locate,
+)
 from codetrial.engine.checks.review import Reviewer
 from codetrial.engine.checks.settings import Settings, load_settings
 from codetrial.engine.checks.sources import read_sources
@@ -64,7 +71,7 @@ class Checker:
             for finding in self._sources.findings
             if finding.path in self._chosen or finding.path not in self._sources.paths
         ]
-        static = [*unread, *analysis.findings]
+        static = [*unread, *filter(_matters, analysis.findings)]
         trials = Trials()
         if self._texts and (settings.tests or settings.mutate or settings.fuzz):
             subject = Subject(
@@ -173,6 +180,12 @@ class Checker:
         path = Path(as_text(self._project.root), name)
         here = Path(as_text(Path.cwd()))
         return str(path.relative_to(here) if path.is_relative_to(here) else path)
+
+
+def _matters(finding: Finding) -> bool:
+    """A test's parameters are its fixtures, and its branches are mostly asserts."""
+    is_minor = finding.dimension == "security" or finding.aspect == "complexity"
+    return not (is_minor and finding.severity == "low" and is_test(finding.path))
 
 
 def _accepted_so_far(settings: Settings, target: str | None) -> tuple[baseline.Accepted, ...]:

@@ -16,6 +16,7 @@ _RUN_FACTOR = 20
 """The whole run may take as long as this many tests that hang."""
 _INTERNAL_ERROR, _USAGE_ERROR = 3, 4
 _MOST_DRAWN = 1000
+_LISTED_APART = 5
 _CODING = re.compile(r"\A((?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*)[-\w.]+")
 
 
@@ -46,10 +47,7 @@ class Suite:
             self._failed[event.name] = event
         self._passed = [event for event in told.all("passed") if event.name not in self._failed]
         self._explain_ending(told)
-        for event in reversed(self._failed.values()):
-            rule = "test-failed" if event.event == "failed" else "test-error"
-            message = f"{event.name.partition('::')[2] or event.name or 'pytest'}: {event.text}"
-            self._report(rule, event.path, event.number, message)
+        self._report_failures()
         measured = [event for event in told.all("coverage") if event.path in self._bench.texts]
         for event in measured if self._passed else ():
             self.findings += self._never_run(event)
@@ -114,6 +112,18 @@ class Suite:
         elif not (self._passed or self._failed):
             message = "No test ran: pytest found none, or skipped them all."
             self.findings.append(finding("tests", "no-tests", "medium", self._place(), 1, message))
+
+    def _report_failures(self) -> None:
+        """Many tests of one file that fail with the same words are one finding."""
+        alike: dict[tuple[str, str], list[Event]] = {}
+        for event in reversed(self._failed.values()):
+            alike.setdefault((event.path, event.text), []).append(event)
+        for group in alike.values():
+            more = f" and {len(group) - 1} more" if len(group) > _LISTED_APART else ""
+            for event in group[:1] if more else group:
+                rule = "test-failed" if event.event == "failed" else "test-error"
+                name = event.name.partition("::")[2] or event.name or "pytest"
+                self._report(rule, event.path, event.number, f"{name}{more}: {event.text}")
 
     def _report(self, rule: str, path: str, line: int, message: str) -> None:
         path = os.path.normpath(path)

@@ -59,6 +59,11 @@ def run_trials(
     files, large = take_snapshot(subject.project, subject.sources.paths.values(), settings.exclude)
     grading = Grading(seed=options.seed or 0, memory_bytes=(options.memory or 0) * MEBIBYTE)
     trials = Trials(python=toolchain.name)
+    if subject.python is None:
+        trials.notes.append(
+            "The project has no virtual environment, so it ran with the packages beside "
+            "codetrial. --python names another."
+        )
     if large:
         trials.notes.append(f"Too large to copy into the sandbox: {', '.join(large[:5])}.")
     workers = options.workers or usable_cores()

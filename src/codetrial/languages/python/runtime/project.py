@@ -9,11 +9,13 @@ import marshal
 import os
 import signal
 import sys
+import time
 from collections.abc import Iterator
 from typing import Any
 
 _REPORT = 3
-_ASLEEP_FACTOR = 5
+_NAPS = 5
+_AWAKE_SHARE = 0.02
 _AGAIN_SECONDS = 0.5
 
 
@@ -73,21 +75,26 @@ def unpack(job: dict[str, Any]) -> str:
 
 @contextlib.contextmanager
 def deadline(cpu_seconds: float) -> Iterator[None]:
-    """Raises TooSlow in the code. The clock on the wall is for code that sleeps."""
+    """Raises TooSlow in code that computes for this long, or sleeps for several times as long."""
+    used, naps = time.process_time(), 0
 
-    def stop(number: int, _: object) -> None:
-        asleep = number == signal.SIGALRM
-        raise TooSlow(cpu_seconds * (_ASLEEP_FACTOR if asleep else 1), asleep=asleep)
+    def stop(*_: object) -> None:
+        raise TooSlow(cpu_seconds, asleep=False)
 
-    timers = {
-        signal.ITIMER_PROF: (signal.SIGPROF, cpu_seconds),
-        signal.ITIMER_REAL: (signal.SIGALRM, _ASLEEP_FACTOR * cpu_seconds),
-    }
-    for timer, (number, seconds) in timers.items():
-        signal.signal(number, stop)
-        signal.setitimer(timer, seconds, _AGAIN_SECONDS)
+    def look(*_: object) -> None:
+        # Code that only waits for a core still gets some, so load is not taken for sleep.
+        nonlocal used, naps
+        before, used = used, time.process_time()
+        naps += used - before < _AWAKE_SHARE * cpu_seconds
+        if naps >= _NAPS:
+            raise TooSlow(cpu_seconds * _NAPS, asleep=True)
+
+    signal.signal(signal.SIGPROF, stop)
+    signal.signal(signal.SIGALRM, look)
+    signal.setitimer(signal.ITIMER_PROF, cpu_seconds, _AGAIN_SECONDS)
+    signal.setitimer(signal.ITIMER_REAL, cpu_seconds, cpu_seconds)
     try:
         yield
     finally:
-        for timer in timers:
-            signal.setitimer(timer, 0)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.setitimer(signal.ITIMER_REAL, 0)

@@ -6,6 +6,7 @@ import contextlib
 import importlib.util
 import marshal
 import os
+import re
 import time
 import warnings
 from collections.abc import Iterator
@@ -106,6 +107,10 @@ class _Listener:
 
 
 def _cause(report: Any) -> str:
+    if hasattr(report.longrepr, "reprlocation_lines"):
+        # A doctest. Its example comes first, and then what was wrong with it.
+        told = re.split(r"(?m)^(?:\d+|\?\?\?) .*\n", report.longreprtext)[-1]
+        return shorten(" ".join(re.split(r"\nTraceback |\n\n", told)[0].split()))
     crash = getattr(report.longrepr, "reprcrash", None)
     if crash is not None and crash.message.strip():
         return shorten(crash.message.strip().splitlines()[0])
