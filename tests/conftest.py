@@ -4,7 +4,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import settings
 from model_server import PROVIDER_VARIABLES
-from support import DATA
+from support import DATA, write_rows
 
 from codetrial.cli.main import dispatch
 from codetrial.graders.proof import open_sandbox
@@ -53,3 +53,19 @@ def cli(capsys, tmp_path, monkeypatch):
         return Finished(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def adding_suite(tmp_path):
+    """Flags for a small suite: tasks T/0 to T/5, where `add_N(x)` is to return x + N."""
+    rows = [
+        {
+            "task_id": f"T/{n}",
+            "prompt": f'def add_{n}(x):\n    """Add {n}."""\n',
+            "entry_point": f"add_{n}",
+            "canonical_solution": f"    return x + {n}\n",
+            "test": f"def check(candidate):\n    assert candidate(10) == {10 + n}\n",
+        }
+        for n in range(6)
+    ]
+    return "humaneval", "--data", write_rows(tmp_path / "adding.jsonl", rows)

@@ -1,7 +1,7 @@
 """Runs one check on one answer."""
 
+import dataclasses
 import math
-from dataclasses import dataclass
 
 import msgspec
 
@@ -19,7 +19,7 @@ _ALL_CALLS_SECONDS = 60.0
 _LOADING_SECONDS = 2.0
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclasses.dataclass(frozen=True, slots=True, kw_only=True)
 class Trial:
     """One answer, ready to be checked."""
 
@@ -28,16 +28,31 @@ class Trial:
     main_file: str
     limits: Limits
     every_input: bool = False
+    reference: Tree | None = None
+    """With it, an examiner that the answer trips up is told from one that is broken."""
 
     def run(self, check: Check) -> CheckResult:
         try:
-            return self._run(check)
+            return self._run_and_blame(check)
         except SandboxError:
             # A worker that died is replaced, and the fault is seldom there twice.
             try:
-                return self._run(check)
+                return self._run_and_blame(check)
             except SandboxError as error:
                 return CheckResult(name=check.name, status="error", detail=str(error))
+
+    def _run_and_blame(self, check: Check) -> CheckResult:
+        """An error counts against nobody, so an answer must not be able to earn one."""
+        result = self._run(check)
+        if result.status != "error" or not self.reference:
+            return result
+        if dataclasses.replace(self, tree=self.reference)._run(check).status != "pass":
+            return result
+        result = self._run(check)
+        if result.status != "error":
+            return result
+        detail = f"the answer keeps the tests from running: {result.detail}"
+        return CheckResult(name=check.name, status="crash", detail=detail)
 
     def _run(self, check: Check) -> CheckResult:
         if isinstance(check, Cases):

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 
 from codetrial.core.attempts import CheckResult
 from codetrial.core.checks import Constraint
+from codetrial.graders.recursion import recursive_functions
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 _NODES: dict[str, tuple[type[ast.AST], ...]] = {
@@ -121,42 +122,14 @@ def _type_positions(node: ast.AST) -> list[ast.AST]:
 def _banned_syntax(module: ast.Module, _: str, banned: tuple[str, ...]) -> Iterator[str]:
     for name in banned:
         if name == "recursion":
-            yield from _recursion(module)
+            yield from (
+                f"the function at line {f.lineno} is recursive" for f in recursive_functions(module)
+            )
             continue
         for node in ast.walk(module):
             filters = node.ifs if name == "if" and isinstance(node, ast.comprehension) else []
             for found in [node] if isinstance(node, _NODES[name]) else filters:
                 yield f"line {getattr(found, 'lineno', 0)} uses `{name}`"
-
-
-def _recursion(module: ast.Module) -> Iterator[str]:
-    functions = [node for node in ast.walk(module) if isinstance(node, _Function)]
-    methods = {id(f) for c in ast.walk(module) if isinstance(c, ast.ClassDef) for f in c.body}
-    label = {id(f): f".{f.name}" if id(f) in methods else f.name for f in functions}
-    uses: dict[str, set[str]] = {}
-    for function in functions:
-        uses.setdefault(label[id(function)], set()).update(_mentioned(function))
-    for function in functions:
-        reached, waiting = set(), list(uses[label[id(function)]])
-        while waiting:
-            if (name := waiting.pop()) not in reached and name in uses:
-                reached.add(name)
-                waiting += uses[name]
-        if label[id(function)] in reached:
-            yield f"{function.name} (line {function.lineno}) is recursive"
-
-
-def _mentioned(function: _Function) -> set[str]:
-    nodes = list(ast.walk(function))
-    local = {n.arg for n in nodes if isinstance(n, ast.arg)}
-    local |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-    names = {n.id for n in nodes if isinstance(n, ast.Name)} - local
-    own = (
-        n
-        for n in nodes
-        if isinstance(n, ast.Attribute) and getattr(n.value, "id", "") in ("self", "cls")
-    )
-    return names | {f".{node.attr}" for node in own}
 
 
 def _signature(module: ast.Module, _: str, required: tuple[str, ...]) -> Iterator[str]:

@@ -42,6 +42,7 @@ def grade_checks(task: Task, checks: Iterable[Check], tree: Tree, workshop: Work
         main_file=task.brief.answer_file,
         limits=workshop.limits(task),
         every_input=extent == "every-input",
+        reference=task.reference,
     )
     results: list[CheckResult] = []
     failed: dict[str, CheckResult] = {}

@@ -46,9 +46,6 @@ def _decide(
     report: _Report | None, examiner: Execution, candidate: Execution | None, limits: Limits
 ) -> tuple[Status, str]:
     if report and report.status not in ("pass", "closed"):
-        if candidate is None and report.status == "error":
-            # In a shared process, the answer could say so itself, to escape a failure.
-            return "fail", report.detail
         return report.status, report.detail
     doing = (report.detail if report else "") or "the answer"
     for execution in (candidate, examiner):

@@ -94,6 +94,8 @@ class _Server:
         self._runners: dict[str, Callable[[bytes, str], bytes]] = {}
         self._woken, wake = os.pipe2(os.O_NONBLOCK)
         signal.signal(signal.SIGCHLD, lambda *_: None)
+        # A call that waits for the guard must start again after the signal, and not fail.
+        signal.siginterrupt(signal.SIGCHLD, False)
         signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
         self._events = select.poll()
         self._events.register(self._woken, select.POLLIN)

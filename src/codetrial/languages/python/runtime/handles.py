@@ -102,7 +102,8 @@ def _get(handle: Any, name: str) -> Any:
     if _is_dunder(name) and name not in _FORWARDED:
         return object.__getattribute__(handle, name)
     value = _attribute(handle, name)
-    if type(handle).__name__ == "module":
+    # `import *` asks for every name, so asking is not enough.
+    if type(handle).__name__ == "module" and name in _table(handle).test_source:
         mark_named(value)
     return value
 

@@ -21,6 +21,7 @@ class ObjectTable:
         self.link = link
         self.guarded = guarded
         """Set on the examiner's side, where the other one is not trusted."""
+        self.test_source = ""
         self.messages: dict[int, str] = {}
         self._numbers = itertools.count()
         self._lent: dict[int, Any] = {}

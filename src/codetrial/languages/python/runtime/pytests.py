@@ -56,7 +56,8 @@ def _reach_answer(job: dict[str, Any], private: str) -> Recorder:
     examiner = Examiner(threads=True)
     side = surroundings.ExaminerSide()
     examiner.link.outgoing, examiner.link.incoming = side.outgoing, side.incoming
-    module = examiner.load((), surroundings.wanted_by("".join(job["files"].values())))
+    source = examiner.link.objects.test_source = "".join(job["files"].values())
+    module = examiner.load((), surroundings.wanted_by(source))
     sys.modules[module_name(job["main_file"])] = module
     others = {module_name(name) for name in job["answer_files"] if name.endswith(".py")}
     sys.meta_path.append(_RemoteModules(others, lambda name: examiner.link.request("module", name)))

@@ -60,9 +60,9 @@ class Recorder:
         if self._examiner and self._examiner.link.broken:
             raise Outcome("closed", self._examiner.last_call())
         if not self._expected:
-            # Where only the answer's lack of a name stops conftest.py, the answer is at fault.
-            status = "fail" if "cannot import name" in said else "error"
-            raise Outcome(status, f"no test was found to run. {shorten(said.strip(), 600)}".strip())
+            raise Outcome(
+                "error", f"no test was found to run. {shorten(said.strip(), 600)}".strip()
+            )
         if missing := sorted(self._expected - self._done):
             raise Outcome("fail", f"{missing[0]} did not finish")
         if not self._passed:

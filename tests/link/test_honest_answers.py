@@ -1,0 +1,280 @@
+"""An honest answer gets the verdict that it would get in one process, so each case runs both ways."""
+
+import pytest
+
+CASES = {
+    "arguments are changed in place": (
+        """
+        def tidy(rows, seen):
+            rows.sort(); rows[0].append(0); seen.add(1)
+            return rows
+        def shallow(rows): return list(rows)
+        def fail_late(rows): rows.clear(); raise KeyError
+        """,
+        """
+        def test_it():
+            rows, seen = [[2], [1]], set()
+            first = rows[1]
+            assert tidy(rows, seen) is rows
+            assert (rows, seen, first) == ([[1, 0], [2]], {1}, [1, 0])
+            assert shallow(rows) is not rows and shallow(rows)[0] is first
+            with pytest.raises(KeyError): fail_late(rows)
+            assert rows == []
+        """,
+    ),
+    "exceptions keep their class, fields and cause": (
+        """
+        class Base(ValueError): pass
+        class Bad(Base):
+            def __init__(self, line, *, why): super().__init__(why); self.line = line
+            def __str__(self): return f"line {self.line}"
+            @property
+            def double(self): return 2 * self.line
+        def parse():
+            try: open("missing")
+            except OSError as error: raise Bad(3, why="gone") from error
+        def several(): raise ExceptionGroup("both", [Bad(1, why="a"), KeyError(2)])
+        def load(): import json; json.loads("{")
+        """,
+        """
+        import json
+        def test_it():
+            with pytest.raises(Base, match="^line 3$") as caught: parse()
+            error = caught.value
+            assert (type(error), error.line, error.double, error.args) == (Bad, 3, 6, ("gone",))
+            assert isinstance(error.__cause__, FileNotFoundError) and error.__cause__.filename == "missing"
+            assert issubclass(Bad, ValueError) and not issubclass(Bad, KeyError)
+            with pytest.raises(ExceptionGroup) as group: several()
+            assert [type(each) for each in group.value.exceptions] == [Bad, KeyError]
+            with pytest.raises(json.JSONDecodeError) as caught: load()
+            assert caught.value.pos == 1
+        """,
+    ),
+    "callbacks nest and raise": (
+        """
+        class GiveUp(Exception): pass
+        def retry(action, on, sleep):
+            for attempt in range(3):
+                try: return action()
+                except GiveUp: return "gave up"
+                except on as error: last = error; sleep(2 ** attempt)
+            raise last
+        """,
+        """
+        class Flaky(OSError): pass
+        def test_it():
+            naps, error = [], Flaky("down")
+            def action(): raise error
+            with pytest.raises(Flaky) as caught: retry(action, (Flaky,), naps.append)
+            assert caught.value is error and naps == [1, 2, 4]
+            def give_up(): raise GiveUp()
+            assert retry(lambda: retry(give_up, KeyError, None), KeyError, None) == "gave up"
+        """,
+    ),
+    "generators stay lazy both ways": (
+        """
+        def evens(numbers):
+            for number in numbers:
+                if number % 2 == 0: yield number
+        """,
+        """
+        import inspect, itertools
+        def test_it():
+            source = itertools.count()
+            result = evens(source)
+            assert inspect.isgenerator(result)
+            assert list(itertools.islice(result, 2)) == [0, 2] and next(source) == 3
+            result.close()
+            assert list(result) == []
+        """,
+    ),
+    "the answer's classes": (
+        """
+        import dataclasses, enum, typing
+        class Unit(enum.Enum): EUR = 1; USD = 2
+        class Level(enum.IntEnum): LOW = 1
+        class Pair(typing.NamedTuple): left: int; right: int
+        @dataclasses.dataclass(frozen=True, order=True)
+        class Money:
+            cents: int
+            unit: Unit = Unit.EUR
+            def __mul__(self, times): return Money(self.cents * times)
+            @classmethod
+            def zero(cls): return cls(0)
+        class Lower(dict):
+            def __setitem__(self, key, value): super().__setitem__(key.lower(), value)
+            def put(self, key): self[key] = 0
+        class Gate:
+            def __enter__(self): return self
+            def __exit__(self, kind, error, trace): return kind is KeyError
+        """,
+        """
+        import dataclasses, inspect
+        def test_it():
+            assert Money(2) * 3 == Money(6) != Money.zero() and Money(1) < Money(2)
+            assert isinstance(Money(1), Money) and len({Money(1), Money(1)}) == 1
+            assert Money(1).unit is Unit.EUR and [u.name for u in Unit] == ["EUR", "USD"]
+            assert dataclasses.asdict(Money(1))["cents"] == 1
+            with pytest.raises(dataclasses.FrozenInstanceError): Money(1).cents = 2
+            assert Level(1) is Level.LOW and Level.LOW == 1 and Level.LOW.name == "LOW"
+            assert Pair(1, 2) == (1, 2) and Pair(1, 2).right == 2 and isinstance(Pair(1, 2), tuple)
+            table = Lower(); table["A"] = 1; table.put("B")
+            assert table == {"a": 1, "b": 0} and "a" in table and len(table) == 2
+            with Gate(): raise KeyError
+            assert list(inspect.signature(Money).parameters) == ["cents", "unit"]
+        """,
+    ),
+    "fakes, files and decorators from the tests": (
+        """
+        import csv, functools
+        def copy_rows(source, sink): sink.write(str(list(csv.reader(source))))
+        def logged(function):
+            @functools.wraps(function)
+            def wrapper(*args): wrapper.calls += 1; return function(*args)
+            wrapper.calls = 0
+            return wrapper
+        def now(): return 0
+        def later(clock): clock.offset += 1; return now() + clock.offset
+        """,
+        """
+        import io
+        from unittest.mock import Mock
+        class Clock: offset = 1
+        def test_it(monkeypatch):
+            sink = Mock()
+            copy_rows(io.StringIO("a,b"), sink)
+            sink.write.assert_called_once_with("[['a', 'b']]")
+            class Thing:
+                @logged
+                def name(self): return "thing"
+            assert (Thing().name(), Thing.name.calls, Thing.name.__name__) == ("thing", 1, "name")
+            monkeypatch.setattr(solution, "now", lambda: 40)
+            assert later(Clock()) == 42
+        """,
+    ),
+    "threads on both sides": (
+        """
+        import threading
+        from concurrent.futures import ThreadPoolExecutor
+        def each(function, items): return list(ThreadPoolExecutor(3).map(function, items))
+        barrier = threading.Barrier(3)
+        def meet(n): barrier.wait(30); return n
+        """,
+        """
+        import threading
+        from concurrent.futures import ThreadPoolExecutor
+        def test_it():
+            ours = threading.Barrier(3)
+            assert each(lambda n: (ours.wait(30), -n)[1], [1, 2, 3]) == [-1, -2, -3]
+            assert list(ThreadPoolExecutor(3).map(meet, [1, 2, 3])) == [1, 2, 3]
+        """,
+    ),
+    "coroutines and cancellation": (
+        """
+        import asyncio
+        async def both(fetch): return await asyncio.gather(fetch(1), fetch(2))
+        async def hang(note):
+            try: note("started"); await asyncio.sleep(30)
+            finally: note("cleaned")
+        async def count():
+            yield 1; yield 2
+        """,
+        """
+        import asyncio, inspect
+        async def scenario():
+            barrier, notes = asyncio.Barrier(2), []
+            async def fetch(n): await barrier.wait(); return -n
+            assert await both(fetch) == [-1, -2]
+            task = asyncio.create_task(hang(notes.append))
+            while not notes: await asyncio.sleep(0.001)
+            task.cancel()
+            with pytest.raises(asyncio.CancelledError): await task
+            assert notes == ["started", "cleaned"]
+            assert [n async for n in count()] == [1, 2]
+        def test_it():
+            assert inspect.iscoroutinefunction(both)
+            asyncio.run(scenario())
+        """,
+    ),
+    "the surroundings": (
+        """
+        import logging, os, warnings
+        def act(path):
+            path.write_text(os.environ["GREETING"] + open("name").read())
+            print("done"); warnings.warn("old", DeprecationWarning)
+            logging.getLogger("app").warning("%d left", 2)
+        """,
+        """
+        def test_it(tmp_path, monkeypatch, capsys, caplog):
+            (tmp_path / "name").write_text("world")
+            monkeypatch.chdir(tmp_path); monkeypatch.setenv("GREETING", "hello ")
+            with pytest.warns(DeprecationWarning, match="old"): act(tmp_path / "out")
+            assert (tmp_path / "out").read_text() == "hello world"
+            assert capsys.readouterr().out == "done\\n" and caplog.messages == ["2 left"]
+        """,
+    ),
+    "NumPy": (
+        """
+        import numpy
+        def scale(values): values *= 2; return values.mean()
+        """,
+        """
+        import numpy
+        def test_it():
+            values = numpy.array([1.0, 2.0])
+            assert scale(values) == pytest.approx(3) and values.tolist() == [2, 4]
+        """,
+    ),
+    "tests that skip themselves": (
+        "def one(): return 1",
+        """
+        def test_runs(): assert one() == 1
+        @pytest.mark.skipif(True, reason="elsewhere")
+        def test_skipped(): assert one() == 2
+        @pytest.mark.xfail
+        def test_known(): assert one() == 2
+        """,
+    ),
+}
+
+
+@pytest.mark.parametrize("shared", [False, True], ids=["separate", "shared"])
+@pytest.mark.parametrize("case", CASES)
+def test_it_passes(examine, case, shared):
+    result = examine(*CASES[case], shared=shared)
+    assert result.status == "pass", result.detail
+
+
+@pytest.mark.parametrize(
+    ("answer", "status", "detail"),
+    [
+        ("def top(n): return n[1]", "fail", "test_it: top([3, 1]) returned 1, expected 3"),
+        ("def top(n): n.sort(); return n", "fail", "top([3, 1]) returned [1, 3], expected 3"),
+        (
+            "def top(n):\n    return n[5]",
+            "fail",
+            "top([3, 1]) raised IndexError: list index out of range (solution.py line 2: return n[5])",
+        ),
+        ("def bottom(n): pass", "fail", "the answer does not define 'top'"),
+        ("def top(n) pass", "compile_error", "SyntaxError"),
+        ("import nothing_like_this", "fail", "loading the answer raised ModuleNotFoundError"),
+        ("def top(n): return bytes(1 << 40)", "memory", "MemoryError"),
+    ],
+)
+def test_a_failure_says_why(examine, answer, status, detail):
+    result = examine(answer, "from solution import top\ndef test_it(): assert top([3, 1]) == 3")
+    assert result.status == status
+    assert detail in result.detail
+
+
+@pytest.mark.parametrize(
+    "tests",
+    [
+        "def test_it(:",
+        "import nothing_like_this",
+        "def helper(): pass",
+        "def test_it(absent): pass",
+    ],
+)
+def test_broken_tests_are_our_error_and_not_the_answers_failure(examine, tests):
+    assert examine("value = 1", tests).status == "error"
