@@ -29,13 +29,22 @@ class Study:
 
 def study(task: Task, workshop: Workshop) -> Study | None:
     """None for a task that is not about Python functions."""
-    main_file = task.brief.answer_file
-    checks: list[Check] = [
-        check
-        for step in task.steps
-        for check in step.checks
-        if isinstance(check, Script | Pytest | Cases)
-    ]
+    if (found := describe_task(task)) is None:
+        return None
+    about, described = found
+    targets = _run(about, described, None, workshop)
+    one_answer = has_one_answer(_runnable(task))
+    return Study(about=about, checks=described, one_answer=one_answer, targets=targets)
+
+
+def _runnable(task: Task) -> list[Check]:
+    checks = (check for step in task.steps for check in step.checks)
+    return [check for check in checks if isinstance(check, Script | Pytest | Cases)]
+
+
+def describe_task(task: Task) -> tuple[dict[str, Any], list[dict[str, Any]]] | None:
+    """The task and its checks, for a runner that records their calls of the reference."""
+    main_file, checks = task.brief.answer_file, _runnable(task)
     if task.brief.language != "python" or set(task.reference) != {main_file} or not checks:
         return None
     about = {
@@ -45,9 +54,7 @@ def study(task: Task, workshop: Workshop) -> Study | None:
         "contract": task.contract,
         "hints": read_hints(task, checks),
     }
-    described = _describe(checks)
-    targets = _run(about, described, None, workshop)
-    return Study(about=about, checks=described, one_answer=has_one_answer(checks), targets=targets)
+    return about, _describe(checks)
 
 
 def tests_allow(found: Study, differences: list[list[str]], workshop: Workshop) -> bool:
