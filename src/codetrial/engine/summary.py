@@ -1,5 +1,6 @@
 """A run's figures, from its stored outcomes."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from codetrial.core.plans import Run, TaskEntry
 from codetrial.core.records import content_hash
 from codetrial.core.results import Estimate, Family, Result, Summary
 from codetrial.engine import robustness
-from codetrial.stats import intervals
+from codetrial.stats import intervals, ratios
 from codetrial.stats.estimators import pass_all_k, pass_at_k
 from codetrial.store.store import Store
 
@@ -50,7 +51,12 @@ class _TaskTally:
             for key, values in ((kind, grade.scores), ("measure", grade.measures)):
                 for name, value in values.items():
                     mean = self.numbers[key, name]
-                    mean.total, mean.count = mean.total + value, mean.count + 1
+                    term = math.log(max(value, 1e-9)) if _is_ratio(key, name) else value
+                    mean.total, mean.count = mean.total + term, mean.count + 1
+
+
+def _is_ratio(kind: str, name: str) -> bool:
+    return kind == "measure" and name.endswith("_ratio")
 
 
 @dataclass(slots=True)
@@ -203,6 +209,7 @@ def _metrics(tasks: Sequence[_TaskTally], ks: Sequence[int]) -> dict[str, Estima
         means = [task.numbers[kind, name] for task in tasks if (kind, name) in task.numbers]
         if kind != "check":
             estimate = intervals.rate if kind == "score" else intervals.mean
+            estimate = ratios.geometric_mean if _is_ratio(kind, name) else estimate
             metrics[name] = estimate([mean.total / mean.count for mean in means])
         elif several_checks and ":" not in name:
             counts = [(mean.count, round(mean.total)) for mean in means]

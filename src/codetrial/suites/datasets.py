@@ -55,7 +55,7 @@ def locate(pin: Pin, chosen: str | None = None) -> Path:
         if pin.matches(path):
             return path
     if not pin.urls:
-        raise InputError(f"{pin.name} is not under CODETRIAL_DATA, and has no address. {pin.advice}")
+        raise InputError(f"{pin.name} is not under CODETRIAL_DATA. {pin.advice}")
     causes = []
     for url in pin.urls:
         causes.append(_download(url, cached, pin))

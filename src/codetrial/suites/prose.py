@@ -40,11 +40,11 @@ def prose_lines(lines: list[str], is_code: bool) -> list[tuple[int, Line]]:
         in_examples |= bool(_STARTS_EXAMPLES.search(text))
         bare = open_quote + _TRIPLE.sub("   ", text)[len(open_quote) :]
         masked = _QUOTED.sub(lambda quoted: "\0" * len(quoted[0]), bare)
-        # A quotation may go on in the next line.
+        # A quotation may go on in the next line. One that ends in neither is a stray mark.
         unclosed = re.search(r"[`\"]", masked)
-        open_quote = unclosed[0] if unclosed and text.strip() else ""
+        open_quote = unclosed[0] if unclosed and not (open_quote and unclosed.start() == 0) else ""
         words = list(_WORD.finditer(masked[: unclosed.start() if unclosed else None]))
-        if in_examples or _CODE_LIKE.search(masked) or len(words) < 3:
+        if in_examples or _CODE_LIKE.search(masked) or len(words) < 2:
             continue
         starts = {word.start() for word in words}
         gaps = [w.end() for w in words if w.end() + 1 in starts and text[w.end()] == " "]

@@ -9,7 +9,8 @@ _SUBSEQUENCE = "all(all(c in rest for c in actual) for rest in map(iter, argumen
 _ANY_ORDER = "sorted(map(repr, actual)) == sorted(map(repr, expected))"
 _ALSO_RIGHT = {
     "find_in_sorted": "min(actual, expected) >= 0 and arguments[0][actual] == arguments[1]",
-    "longest_common_subsequence": f"type(actual) is str and len(actual) == len(expected) and {_SUBSEQUENCE}",
+    "longest_common_subsequence": "type(actual) is str and len(actual) == len(expected) "
+    f"and {_SUBSEQUENCE}",
     "powerset": _ANY_ORDER,
     "subsequences": _ANY_ORDER,
     "sqrt": "abs(actual - arguments[0] ** 0.5) <= arguments[1]",
@@ -39,7 +40,8 @@ _VALID = {
     "flatten": "type(arr) is list",
     "gcd": f"{_whole('a', 'b')} and min(a, b) >= 0",
     "get_factors": f"{_whole('n')} and n >= 1",
-    "hanoi": f"{_whole('height')} and height >= 0 and start != end and {{start, end}} < {{1, 2, 3}}",
+    "hanoi": f"{_whole('height')} and height >= 0 and start != end "
+    "and {start, end} < {1, 2, 3}",
     "is_valid_parenthesization": "type(parens) is str and set(parens) <= set('()')",
     "kheapsort": f"{_ints('arr')} and {_unique('arr')} and {_whole('k')} and k >= 0 "
     "and all(abs(arr.index(x) - at) <= k for at, x in enumerate(sorted(arr)))",
@@ -60,7 +62,8 @@ _VALID = {
     "and all(coin > 0 for coin in coins)",
     "powerset": f"type(arr) is list and {_unique('arr')}",
     "quicksort": _ints("arr"),
-    "rpn_eval": f"type(tokens) is list and all(type(t) is float or t in {_OPERATORS} for t in tokens) "
+    "rpn_eval": "type(tokens) is list "
+    f"and all(type(t) is float or t in {_OPERATORS} for t in tokens) "
     "and (depths := list(__import__('itertools').accumulate(1 if type(t) is float else -1 "
     "for t in tokens))) and min(depths) == depths[-1] == 1",
     "shunting_yard": f"type(tokens) is list and (not tokens or len(tokens) % 2) "

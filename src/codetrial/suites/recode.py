@@ -1,6 +1,5 @@
 """ReCode, by Shiqi Wang and colleagues (2022): HumanEval's prompts, changed but not in meaning."""
 
-import ast
 import re
 import warnings
 from pathlib import Path
@@ -11,7 +10,7 @@ from codetrial.core.tasks import Suite, SuiteOptions, Task
 from codetrial.suites import humaneval
 from codetrial.suites.datasets import Pin, choose_variant, locate, read_records
 from codetrial.suites.humaneval import Problem
-from codetrial.suites.recode_files import FILES, PARTIAL, SPOILT
+from codetrial.suites.recode_files import FILES, OLD_NAMES, PARTIAL, SPOILT
 
 _RELEASE = "https://raw.githubusercontent.com/amazon-science/recode/66885222dc27/dataset-release"
 _HALF_WRITTEN = ("natgen", "format")
@@ -69,11 +68,20 @@ def _tasks(path: Path, change: str) -> tuple[list[Task], list[Task]]:
     sound: list[Task] = []
     spoilt: list[Task] = []
     for published in read_records(path, Problem, "recode"):
-        problem = next(filter(_compiles, _mendings(published)), None)
         number = str(published.task_id).rpartition("/")[2]
+        renamed = _renamed(published, OLD_NAMES[number]) if number in OLD_NAMES else published
+        problem = next(filter(_compiles, _mendings(renamed)), None)
         usable = problem and number not in SPOILT.get(change, "").split()
         (sound if usable else spoilt).append(humaneval.make_task(problem or published))
     return sound, spoilt
+
+
+def _renamed(problem: Problem, old: str) -> Problem:
+    def rename(source: str) -> str:
+        return re.sub(rf"\b{old}\(", lambda _: f"{problem.entry_point}(", source)
+
+    solution = rename(problem.canonical_solution)
+    return replace(problem, canonical_solution=solution, test=rename(problem.test))
 
 
 def _mendings(problem: Problem) -> list[Problem]:
@@ -89,7 +97,7 @@ def _mendings(problem: Problem) -> list[Problem]:
 def _compiles(problem: Problem) -> bool:
     try:
         with warnings.catch_warnings(action="ignore"):
-            ast.parse(problem.prompt + problem.canonical_solution)
+            compile(problem.prompt + problem.canonical_solution, "", "exec", dont_inherit=True)
     except (SyntaxError, ValueError):
         return False
     return True

@@ -71,4 +71,8 @@ FILES = {
 }
 PARTIAL = (315_933, "5eb7a5f8c38e2d9e2c9f9fd73d12e1677fbaece9ae56297453f28c6b63913337")
 # fmt: on
-SPOILT: dict[str, str] = {}
+
+SPOILT = dict.fromkeys(FILES["natgen"], "91") | {"ForWhileTransformer": "75 91 95 150"}
+"""The tasks whose changed code still compiles, and no longer passes."""
+OLD_NAMES = {"33": "sort_third", "55": "fib", "63": "fibfib"}
+"""Where a function was renamed, these solutions and tests still call it by its old name."""

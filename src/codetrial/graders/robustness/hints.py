@@ -11,6 +11,7 @@ _IN_THE_PROMPT = {
     "bounded": r"\w\)? *(<=?|(?<![-=>])>=?|≤|≥) *-?\d|\d *(<=?|≤) *\w|between \S+ and \d|"
     r"(at most|at least|up to|less than|greater than|exceeds?) \d",
     "positive": r"positive|natural|\bn.?th\b",
+    "sorted": r"(in|given|of|two|from) (an? |the )?(given )?sorted|(is|are) (already )?sorted",
     "filled": r"non-? ?empty|not (be )?empty|never empty|at least (one|two|three)",
 }
 _IN_THE_TESTS = {

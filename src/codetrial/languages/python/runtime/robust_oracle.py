@@ -46,7 +46,7 @@ class Oracle:
         self._function, self._keywords = function, keywords
         self._contract = None
         if target["contract"]:
-            contract = _contract(target["contract"], function, namespace)
+            contract = contract_function(target["contract"], function, namespace)
             self._contract = Caller(contract, FILE, keywords, "")
         self.learn([Case(*seed) for seed in target["seeds"]])
 
@@ -82,7 +82,9 @@ class Oracle:
         if self._contract:
             if not self.allows(text):
                 return None
-            distance = DOUBTFUL if self.shape.is_foreign(arguments) else SURE
+            distance = SURE
+        # Whether "é" is a letter is seldom stated, and the reference may be the one that errs.
+        distance = DOUBTFUL if self.shape.is_foreign(arguments) else distance
         case = self.run(text)
         # A result of a new kind, such as None, is most often a reference out of its depth.
         if case is None or _family(case.kind, case.result) not in self._families:
@@ -142,7 +144,7 @@ def _conforms(value: Any, annotation: Any) -> bool:
         return value is None
     if origin not in _CONCRETE:
         return True
-    if not isinstance(value, NUMBERS if origin is float else origin):
+    if not issubclass(type(value), NUMBERS if origin is float else origin):
         return False
     if origin is dict and len(inner) == 2:
         return all(_conforms(k, inner[0]) and _conforms(v, inner[1]) for k, v in value.items())
@@ -151,7 +153,7 @@ def _conforms(value: Any, annotation: Any) -> bool:
     return not inner or all(_conforms(item, inner[0]) for item in value)
 
 
-def _contract(source: str, function: Any, namespace: dict[str, Any]) -> Callable[..., Any]:
+def contract_function(source: str, function: Any, namespace: dict[str, Any]) -> Callable[..., Any]:
     signature = inspect.signature(function)
     body = textwrap.indent(textwrap.dedent(source), "    ")
     scope = dict(namespace)

@@ -14,7 +14,7 @@ from . import codec
 from .batches import function_from
 from .robust_oracle import load_reference
 
-LARGEST_SEED = 1500
+_LARGEST_SEED = 1500
 _MOST_CALLS = 400
 calls: dict[tuple[str, tuple[str, ...], int], dict[str, None]] = {}
 """By function, keywords and number of arguments."""
@@ -28,11 +28,18 @@ def note(name: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> str
         text = codec.write_data(values)
     except TypeError:
         return ""  # A callback or an object, which cannot be made again.
-    if values and len(text) <= LARGEST_SEED and os.getcwd() not in text:
+    if values and len(text) <= _LARGEST_SEED and os.getcwd() not in text and _is_tree(values):
         known = calls.setdefault((name, tuple(keywords), len(values)), {})
         if len(known) < _MOST_CALLS:
             known[text] = None
     return text
+
+
+def _is_tree(value: Any, depth: int = 0) -> bool:
+    """False for a structure that holds itself, or is so deep that it might as well."""
+    parts = value.values() if isinstance(value, dict) else value
+    nested = isinstance(value, (dict, list, tuple))
+    return not nested or (depth < 12 and all(_is_tree(part, depth + 1) for part in parts))
 
 
 def watch(namespace: dict[str, Any], names: list[str]) -> None:

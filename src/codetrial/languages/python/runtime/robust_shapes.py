@@ -12,7 +12,7 @@ SURE, DOUBTFUL, UNLIKE = 0, 1, 2
 """How far an input is from the known ones."""
 COLLECTIONS = (list, tuple, set, frozenset)
 NUMBERS = (int, float)
-_SIZED = (*COLLECTIONS, str, dict)
+SIZED = (*COLLECTIONS, str, dict)
 _DEEPEST = 6
 _RECORD_FIELDS = 6
 _WORD = re.compile(r"[^\W\d]+")
@@ -20,6 +20,10 @@ _WORD = re.compile(r"[^\W\d]+")
 
 def members(value: Any) -> list[Any]:
     return sorted(value, key=repr) if isinstance(value, (set, frozenset)) else list(value)
+
+
+def is_empty(value: Any) -> bool:
+    return type(value) in SIZED and not value
 
 
 def _holds(test: Callable[..., Any], *values: Any) -> bool:
@@ -51,6 +55,10 @@ def _neighbours(text: str) -> set[tuple[str, str]]:
     return set(zip(["start", *kinds], [*kinds, "end"])) if text else set()
 
 
+def _is_sorted(items: Any) -> bool:
+    return list(items) == sorted(items)
+
+
 def _by_count(items: Any) -> list[int]:
     return sorted(Counter(items).values())
 
@@ -63,7 +71,7 @@ _TEXT_FACTS: tuple[Callable[[Any], Any], ...] = (
     lambda text: len(set(text)) == len(text),
 )
 _COLLECTION_FACTS: tuple[Callable[[Any], Any], ...] = (
-    lambda items: list(items) == sorted(items),
+    _is_sorted,
     lambda items: list(items) == sorted(items, reverse=True),
     lambda items: list(items) == list(items)[::-1],
     lambda items: len(set(map(repr, items))) == len(items),
@@ -74,6 +82,8 @@ _COLLECTION_FACTS: tuple[Callable[[Any], Any], ...] = (
     lambda items: sorted(flat := list(itertools.chain(*items))) == list(range(1, len(flat) + 1)),
     lambda items: len(set(map(type, items))) <= 1,
     lambda items: len(items) % 2 == 0,
+    lambda items: "None" not in repr(members(items)[:-1]),
+    lambda items: "None" in repr(items[-1]),
     lambda items: _by_count(items).count(1) == 1,
     lambda items: sum(count % 2 for count in _by_count(items)) == 1,
     lambda items: _by_count(items)[-2:-1] != _by_count(items)[-1:],
@@ -108,8 +118,8 @@ class Shape:
     def __init__(self, values: Sequence[Any], depth: int = 0) -> None:
         self.values = list({repr(value): value for value in values}.values())
         self.types = set(map(type, values))
-        self.numbers = [v for v in self.values if type(v) in NUMBERS and v - v == 0]
-        self.lengths = [len(v) for v in self.values if type(v) in _SIZED]
+        self.numbers = [v for v in self.values if type(v) in NUMBERS and abs(v) < 1e300]
+        self.lengths = [len(v) for v in self.values if type(v) in SIZED]
         self.fields: dict[Any, Shape] = {}
         self.items: Shape | None = None
         self.keys: Shape | None = None
@@ -119,6 +129,7 @@ class Shape:
             self._learn_parts(values, depth)
 
     def _learn_text(self, texts: list[str]) -> None:
+        self._texts = set(texts)
         self.alphabet = sorted(set("".join(texts)))
         self._neighbours = set().union(*map(_neighbours, set(texts)))
         self._skeletons = set(map(_skeleton, texts))
@@ -174,7 +185,7 @@ class Shape:
         """Than anything seen here."""
         if type(value) in NUMBERS:
             return bool(abs(value) > max(map(abs, self.numbers), default=0))
-        if type(value) in _SIZED and len(value) > max(self.lengths, default=0):
+        if type(value) in SIZED and len(value) > max(self.lengths, default=0):
             return True
         return any(shape and shape.is_larger(part) for _, part, shape in self.parts(value))
 
@@ -188,12 +199,17 @@ class Shape:
         """For a value of the right types. `hints` says what the prompt rules out."""
         if type(value) in NUMBERS:
             own = self._number_distance(value, hints)
-        elif type(value) in _SIZED:
+        elif type(value) in SIZED:
             own = self._size_distance(len(value), hints)
         else:
             return SURE
         if own == UNLIKE or self._breaks_a_pattern(value):
             return UNLIKE
+        if hints["sorted"] and type(value) in (list, tuple) and not _holds(_is_sorted, value):
+            # A test may break its own statement, so most inputs decide.
+            in_order = sum(_holds(_is_sorted, each) for each in self.values)
+            if 2 * in_order > len(self.values):
+                return UNLIKE
         parts = [shape.distance(part, hints) for _, part, shape in self.parts(value) if shape]
         if type(value) is dict and self.keys:
             parts += [self.keys.distance(key, hints) for key in value]
@@ -223,15 +239,17 @@ class Shape:
             return any(key not in value for key in self._required)
         if kind in COLLECTIONS and self.fields:
             return not all(_holds(test, value[a], value[b]) for test, a, b in self.relations)
-        if kind is str and value not in self.values and not self._reads_alike(value):
+        if kind is str and value not in self._texts and not self._reads_alike(value):
             return True
         if kind not in self._facts:
             facts = {str: _TEXT_FACTS, int: _NUMBER_FACTS, float: ()}.get(kind, _COLLECTION_FACTS)
-            seen = [each for each in self.values if type(each) is kind and each not in ("", [], ())]
+            seen = [each for each in self.values if type(each) is kind and not is_empty(each)]
             self._facts[kind] = [test for test in facts if all(_holds(test, v) for v in seen)]
-        return value not in ("", [], ()) and not all(_holds(t, value) for t in self._facts[kind])
+        return not is_empty(value) and not all(_holds(t, value) for t in self._facts[kind])
 
     def _reads_alike(self, text: str) -> bool:
+        if not text and all(re.search(r"\d", each) for each in self._texts):
+            return False  # A date, a version or an address is never empty.
         if self._closed_words and not set(_WORD.findall(text)) <= set(self.words):
             return False
         if self._closed_skeletons and _skeleton(text) not in self._skeletons:

@@ -12,6 +12,7 @@ from . import codec, robust_seeds
 from .robust_draws import draw_inputs
 from .robust_edits import boundaries, everywhere, malformed, with_lengths
 from .robust_oracle import Oracle, consulting
+from .robust_shapes import SIZED, is_empty
 
 _MOST_TARGETS, _MOST_SEEDS, _SEEDS_EDITED = 4, 40, 2
 _DRAWS, _MOST_BOUNDARIES, _MOST_INVALID = 160, 80, 24
@@ -33,7 +34,8 @@ def main(payload: bytes, private: str) -> bytes:
     forms = sorted(robust_seeds.calls.items(), key=lambda form: -len(form[1]))[:_MOST_TARGETS]
     targets = []
     for (name, keywords, _), seeds in forms:
-        cases = next((c for c in checks if c["kind"] == "cases" and c["function"] == name), {})
+        own = [check for check in checks if check["kind"] == "cases" and check["function"] == name]
+        cases = own[0] if own else {}
         target = {
             "function": name,
             "keywords": list(keywords),
@@ -78,20 +80,16 @@ def _edited(oracle: Oracle, chance: random.Random) -> tuple[list[Any], list[Any]
     shape = oracle.shape
 
     def emptiness(arguments: tuple[Any, ...]) -> tuple[int, int]:
-        return sum(each in ("", [], (), {}) for each in _sized(arguments)), len(repr(arguments))
+        return sum(map(is_empty, arguments)), len(repr(arguments))
 
     ranked = sorted(shape.values, key=emptiness)
     bases = ranked[:: max(len(ranked) // 3, 1)][:_SEEDS_EDITED]
     edges = [with_lengths(e, shape) for base in bases for e in everywhere(base, shape, boundaries)]
     edges += [
-        with_lengths(tuple(type(e)() if e in _sized(base) else e for e in base), shape)
+        with_lengths(tuple(type(e)() if type(e) in SIZED else e for e in base), shape)
         for base in bases
     ]
     return _some(edges, _MOST_BOUNDARIES, chance), everywhere(bases[-1], shape, malformed, 1)
-
-
-def _sized(arguments: tuple[Any, ...]) -> list[Any]:
-    return [each for each in arguments if type(each) in (str, list, tuple, dict)]
 
 
 def _invalid(oracle: Oracle, options: list[Any], chance: random.Random) -> list[str]:
