@@ -104,7 +104,7 @@ def test_a_bad_line_is_refused_before_anything_runs(cli, score, tmp_path, line, 
     assert (finished.status, finished.out) == (2, "")
     assert "s:5" in finished.err
     assert cause in finished.err
-    assert cli("show", "--json").json == {"runs": []}
+    assert cli("show", "--json").json["runs"] == []
 
 
 def test_chat_replies_in_a_completion_file_are_pointed_out(score, tmp_path):

@@ -1,4 +1,4 @@
-"""An honest answer gets the verdict that it would get in one process, so each case runs both ways."""
+"""An honest answer gets the verdict that it would in one process, so each case runs both ways."""
 
 import pytest
 
@@ -42,7 +42,8 @@ CASES = {
             with pytest.raises(Base, match="^line 3$") as caught: parse()
             error = caught.value
             assert (type(error), error.line, error.double, error.args) == (Bad, 3, 6, ("gone",))
-            assert isinstance(error.__cause__, FileNotFoundError) and error.__cause__.filename == "missing"
+            assert isinstance(error.__cause__, FileNotFoundError)
+            assert error.__cause__.filename == "missing"
             assert issubclass(Bad, ValueError) and not issubclass(Bad, KeyError)
             with pytest.raises(ExceptionGroup) as group: several()
             assert [type(each) for each in group.value.exceptions] == [Bad, KeyError]
@@ -253,7 +254,8 @@ def test_it_passes(examine, case, shared):
         (
             "def top(n):\n    return n[5]",
             "fail",
-            "top([3, 1]) raised IndexError: list index out of range (solution.py line 2: return n[5])",
+            "top([3, 1]) raised IndexError: list index out of range "
+            "(solution.py line 2: return n[5])",
         ),
         ("def bottom(n): pass", "fail", "the answer does not define 'top'"),
         ("def top(n) pass", "compile_error", "SyntaxError"),

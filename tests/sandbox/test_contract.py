@@ -53,7 +53,8 @@ ORDINARY = {
         sleeper = subprocess.Popen(["sleep", "5"], start_new_session=True)
         sleeper.kill()
         assert sleeper.wait() == -9
-        print(subprocess.check_output(f"{sys.executable} -c 'print(42)' | cat", shell=True, text=True))
+        line = f"{sys.executable} -c 'print(42)' | cat"
+        print(subprocess.check_output(line, shell=True, text=True))
     """,
     "asyncio": """
         import asyncio
@@ -106,7 +107,12 @@ def test_cpu_time_is_limited(box):
 
 
 def test_cpu_time_of_children_is_added_up(box):
-    source = f"import os\nfor _ in range(6):\n    if not os.fork(): exec({BURN.format(0.1)!r}); os._exit(0)\n    os.wait()"
+    source = f"""
+        import os
+        for _ in range(6):
+            if not os.fork(): exec({BURN.format(0.1)!r}); os._exit(0)
+            os.wait()
+    """
     assert box.run(source, cpu_seconds=0.25).limit_hit == "cpu"
 
 
@@ -182,7 +188,7 @@ def test_no_process_is_left_behind(box):
 def test_no_state_reaches_the_next_program(box):
     box.prints("""
         import json, os
-        json.planted = os.environ["PLANTED"] = "yes"
+        json.planted = os.environ["PLANT"] = "yes"
         os.symlink("/", "link")
         top = os.open(".", os.O_RDONLY)
         for _ in range(300):
@@ -191,7 +197,7 @@ def test_no_state_reaches_the_next_program(box):
     """)
     seen = """
         import json, os
-        print(os.listdir(), oct(os.stat(".").st_mode), hasattr(json, "planted"), os.getenv("PLANTED"))
+        print(os.listdir(), oct(os.stat(".").st_mode), hasattr(json, "planted"), os.getenv("PLANT"))
     """
     assert box.prints(seen) == "[] 0o40700 False None"
 

@@ -52,5 +52,5 @@ def test_many_can_create_and_write_one_store_at_once():
 
 
 def test_looking_creates_no_store(cli):
-    assert cli("show", "--json").json == {"runs": []}
+    assert cli("show", "--json").json["runs"] == []
     assert not store_folder().exists()

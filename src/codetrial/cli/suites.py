@@ -69,6 +69,7 @@ def export(arguments: Namespace) -> int:
                 "suite": suite.name,
                 "version": suite.version,
                 "description": suite.description,
+                "canary": suite.canary,
                 "tasks": rows,
             }
         )

@@ -80,6 +80,8 @@ class Suite(Record):
     tasks: tuple[Task, ...]
     version: str = ""
     description: str = ""
+    canary: str = ""
+    """A string to filter training data by, and to ask a model for."""
     others: tuple[Task, ...] = ()
     """Outside the chosen split, but there for whoever names them."""
     variants: tuple[Task, ...] = ()

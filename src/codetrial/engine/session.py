@@ -86,6 +86,8 @@ class Session:
         name = "standard input" if label == "-" else label.rstrip("/").rpartition("/")[2]
         plan = planning.make_plan("score", options, (Condition(model=name),), self.command)
         intake = take_in(samples, suite, self.store, extract=options.extract)
+        if not intake.rows:
+            raise InputError("there are no samples to score.")
         for warning in intake.warnings():
             self.observer.warn(warning)
         entry = planning.enter_suite(suite, intake.tasks, self.store)

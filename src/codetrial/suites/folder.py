@@ -4,6 +4,7 @@ import ast
 import os
 import re
 import textwrap
+import warnings
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
@@ -71,6 +72,7 @@ def load_folder(folder: Path) -> Suite:
         name=about.name or folder.resolve().name,
         version=str(about.version),
         description=about.description,
+        canary=about.canary,
         tasks=tuple(tasks),
     )
 
@@ -146,6 +148,17 @@ def _helpers(folder: Path, prefix: str = "") -> Tree:
     return files
 
 
+def _source(path: Path) -> str:
+    """A test that does not parse would make every attempt an error, after it is paid for."""
+    text = read_text(path)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(text)
+    except SyntaxError as error:
+        raise InputError(f"{path}:{error.lineno}: {error.msg}. Mend the test.") from None
+    return text
+
+
 def _data(path: Path) -> str:
     """A test's data must arrive byte for byte: its line ends or encoding may be the point."""
     if path.stat().st_size > 16 * MEBIBYTE:
@@ -164,7 +177,7 @@ def _step(
     for name in ("prompt.md", "reference.py"):
         if not (folder / name).is_file():
             raise InputError(f"{folder} has no {name}. docs/suites.md describes a task's folder.")
-    tests = {path.name: read_text(path) for path in _entries(folder) if _is_test(path.name)}
+    tests = {path.name: _source(path) for path in _entries(folder) if _is_test(path.name)}
     if not tests.keys() - {_EXAMPLES}:
         raise InputError(f"{folder} has no hidden tests. Add a pytest file such as test_hidden.py.")
     helpers = inherited | _helpers(folder)
