@@ -68,7 +68,7 @@ class Grade(Record):
     scores: dict[str, float] = {}
     """Between 0 and 1, and more is better. Reported as rates."""
     measures: dict[str, float] = {}
-    """Counts, ratios and the like. Reported as means."""
+    """Counts, ratios and the like. Reported as means: geometric ones for a `..._ratio`."""
     checks: tuple[CheckResult, ...] = ()
     findings: tuple[Finding, ...] = ()
     integrity: Literal["separate", "shared"] = "separate"

@@ -61,6 +61,7 @@ GRADERS = Registry(
     {
         "robustness": "codetrial.graders.robustness.grader:Robustness",
         "security": "codetrial.graders.static:Security",
+        "efficiency": "codetrial.graders.efficiency.grader:Efficiency",
         "quality": "codetrial.graders.static:Quality",
     },
 )

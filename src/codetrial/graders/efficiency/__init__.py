@@ -1,0 +1,1 @@
+"""What does a correct answer cost, beside the reference?"""

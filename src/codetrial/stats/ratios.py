@@ -1,0 +1,39 @@
+"""Ratios of costs. They are averaged on a log scale, where twice and half cancel out."""
+
+import math
+import statistics
+from collections.abc import Sequence
+
+from codetrial.core.results import Estimate
+from codetrial.stats import intervals
+
+_LEAST_RATIO = 3.0
+_LEAST_POWER, _LEAST_POWER_AT_WORST = 0.45, 0.25
+
+
+def geometric_mean(values: Sequence[float]) -> Estimate:
+    """With its 95% interval. The values are the ratios' logarithms."""
+    # `intervals.mean` would stop the interval at 0 where no value is negative.
+    shift = max(values) + 1
+    found = intervals.mean([each - shift for each in values])
+    value, low, high = (math.exp(each + shift) for each in (found.value, found.low, found.high))
+    return Estimate(value=value, low=low, high=high)
+
+
+def middle(ratios: Sequence[float]) -> float:
+    """The median, so that one disturbed repeat moves nothing."""
+    return math.exp(statistics.median(map(math.log, ratios)))
+
+
+def power(sizes: tuple[int, int], small: float, large: float) -> float:
+    """The p for which a cost that goes as n**p grows so between the two sizes."""
+    return math.log(large / small) / math.log(sizes[1] / sizes[0])
+
+
+def outgrows(sizes: tuple[int, int], small: Sequence[float], large: Sequence[float]) -> bool:
+    """From repeated ratios of two costs, at two sizes. Every repeat must point the same way."""
+    return (
+        min(large) >= _LEAST_RATIO
+        and power(sizes, middle(small), middle(large)) >= _LEAST_POWER
+        and power(sizes, max(small), min(large)) >= _LEAST_POWER_AT_WORST
+    )
