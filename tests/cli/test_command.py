@@ -7,7 +7,7 @@ import codetrial
 
 
 def test_help_imports_nothing_heavy():
-    script = "import sys; from codetrial.cli.main import dispatch; dispatch(['--help']); print(*sys.modules)"
+    script = "import sys, codetrial.cli.main as m; m.dispatch(['--help']); print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True
     ).stdout.split()

@@ -52,7 +52,8 @@ def test_the_command_prints_their_figures_and_writes_their_file(cli, samples, tm
     )
     assert (
         finished.out
-        == "humaneval (base tests)\npass@1:\t0.600\nhumaneval+ (base + extra tests)\npass@1:\t0.200\n"
+        == "humaneval (base tests)\npass@1:\t0.600\n"
+        "humaneval+ (base + extra tests)\npass@1:\t0.200\n"
     )
     assert "HumanEval/999" in finished.err
     written = json.loads(target.read_text())

@@ -5,20 +5,19 @@ from support import read_rows, shared_data, write_rows
 
 from codetrial.graders import expected
 
-SECANT = """
+# It stops sooner than the reference does, so its roots differ from the expected ones.
+NEWTON = """
+import math
 def find_zero(xs):
-    low, high = -1.0, 1.0
-    value = lambda x: sum(c * x**n for n, c in enumerate(xs))
-    while value(low) * value(high) > 0:
-        low, high = 2 * low, 2 * high
-    for _ in range(200):
-        middle = (low + high) / 2
-        low, high = (middle, high) if value(middle) * value(low) > 0 else (low, middle)
-    return high
+    at = lambda terms, x: sum(c * math.pow(x, n) for n, c in enumerate(terms))
+    slope, x = [n * c for n, c in enumerate(xs)][1:], 0
+    while abs(at(xs, x)) > 9e-5:
+        x -= at(xs, x) / at(slope, x)
+    return x
 """
 CASES = {
     "humaneval+": [
-        ("HumanEval/32", SECANT, True),
+        ("HumanEval/32", NEWTON, True),
         ("HumanEval/32", "find_zero = lambda xs: 0.5", False),
     ],
     "mbpp+": [
