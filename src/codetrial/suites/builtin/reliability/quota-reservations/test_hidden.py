@@ -1,3 +1,4 @@
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -106,3 +107,40 @@ def test_threads_never_overbook():
         granted = list(pool.map(lambda n: quota.reserve(str(n), 7), range(40)))
     assert granted.count(True) == 14
     assert quota.available() == 2
+
+
+def test_other_calls_wait_while_one_reads_the_clock():
+    armed, stalled, resume, overlapped = (threading.Event() for _ in range(4))
+    ready = threading.Barrier(4, timeout=60)
+
+    def clock():
+        if stalled.is_set() and not resume.is_set():
+            overlapped.set()
+        elif armed.is_set():
+            stalled.set()
+            resume.wait()
+        return 1000
+
+    def rival(method, *args):
+        ready.wait()
+        return method(*args)
+
+    quota = Quota(100, 60, 10, clock)
+    quota.reserve("old", 10)
+    calls = [(quota.reserve, "b", 60), (quota.settle, "old", 5), (quota.available,)]
+    armed.set()
+    with ThreadPoolExecutor(4) as pool:
+        try:
+            first = pool.submit(quota.reserve, "a", 60)
+            assert stalled.wait(60)
+            rivals = [pool.submit(rival, *call) for call in calls]
+            ready.wait()
+            # A sound answer sits out this wait, so a slow machine cannot fail it.
+            overlapped.wait(1)
+        finally:
+            resume.set()
+    assert not overlapped.is_set()
+    granted, _, seen = (future.result() for future in rivals)
+    assert sorted([first.result(), granted]) == [False, True]
+    assert seen in (30, 35, 90, 95)
+    assert quota.available() == 35

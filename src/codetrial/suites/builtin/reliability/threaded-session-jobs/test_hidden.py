@@ -49,6 +49,33 @@ def test_three_threads_with_their_own_sessions(workers, count):
     assert sorted(closed) == [0, 1, 2]
 
 
+@pytest.mark.parametrize("fails", [False, True])
+def test_a_session_stays_on_its_thread(fails):
+    # Thread-local, because a new thread can be given the id of one that has ended.
+    local, barrier, numbers = (
+        threading.local(),
+        threading.Barrier(3, timeout=WAIT),
+        itertools.count(),
+    )
+    used, closed = [], []
+
+    def connect():
+        local.session = next(numbers)
+        return local.session
+
+    def job(session):
+        used.append((session, getattr(local, "session", None)))
+        barrier.wait()
+        if fails:
+            raise KeyError
+
+    def disconnect(session):
+        closed.append((session, getattr(local, "session", None)))
+
+    (failure if fails else run_jobs)([job] * 3, 3, connect, disconnect)
+    assert sorted(used) == sorted(closed) == [(0, 0), (1, 1), (2, 2)]
+
+
 @pytest.mark.parametrize("kind", [KeyError, SystemExit])
 def test_job_fails(kind):
     closed = []
