@@ -18,9 +18,9 @@ def _data():
 def test_every_published_prompt_is_kept_or_accounted_for(family, changes):
     suite = load_suite("recode", SuiteOptions(variant=family))
     assert len(suite.tasks) == 164
-    assert len(suite.variants) + len(suite.others) == 164 * changes
-    assert len(suite.others) < 0.03 * len(suite.variants)
-    assert bool(suite.notes) == bool(suite.others)
+    assert len(suite.variants) + len(suite.unusable) == 164 * changes
+    assert len(suite.unusable) < 0.03 * len(suite.variants)
+    assert bool(suite.notes) == bool(suite.unusable)
 
 
 @pytest.mark.parametrize("change", ["tab_indent", "SynonymInsertion", "FuncRenameCamelCase"])

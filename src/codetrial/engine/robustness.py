@@ -15,6 +15,7 @@ from codetrial.stats.estimators import pass_at_k
 
 GRADER = "robustness"
 SCORE = "input_robust"
+_NAMED = 12
 
 
 class InputTally:
@@ -26,6 +27,7 @@ class InputTally:
             lambda: defaultdict(list)
         )
         self._untried: set[str] = set()
+        self._fragile: dict[str, None] = {}
 
     def add(self, outcome: Outcome) -> None:
         grade, task = outcome.grades.get(GRADER), outcome.task_id
@@ -35,6 +37,8 @@ class InputTally:
             self._verdicts[task].append((1.0, grade.scores[SCORE]))
             if not grade.measures.get("valid_inputs"):
                 self._untried.add(task)
+            if not grade.scores[SCORE]:
+                self._fragile[task] = None
         for name, share in grade.measures.items() if grade else ():
             if name.startswith("invalid_"):
                 self._shares[name][task].append(share)
@@ -52,12 +56,19 @@ class InputTally:
         return metrics
 
     def notes(self) -> list[str]:
-        if not self._untried:
-            return []
-        return [
-            f"No new valid input could be made for {len(self._untried)} of the solved tasks, "
-            f"such as {min(self._untried)}. Their passes count as robust."
-        ]
+        notes = []
+        if names := list(self._fragile):
+            more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
+            notes.append(
+                f"Passes its tests and fails on a new input: {', '.join(names[:_NAMED])}{more}. "
+                "`codetrial show RUN TASK` gives the input."
+            )
+        if self._untried:
+            notes.append(
+                f"No new valid input could be made for {len(self._untried)} of the solved tasks, "
+                f"such as {min(self._untried)}. Their passes count as robust."
+            )
+        return notes
 
 
 class PromptTally:

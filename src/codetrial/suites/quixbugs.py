@@ -11,7 +11,7 @@ from codetrial.core.limits import Limits
 from codetrial.core.records import Record
 from codetrial.core.rows import read_rows
 from codetrial.core.tasks import Brief, Step, Suite, SuiteOptions, Task
-from codetrial.core.text import read_text
+from codetrial.core.text import read_text, unix_newlines
 from codetrial.suites import quixbugs_quirks as quirks
 from codetrial.suites.datasets import Pin, choose_variant, convert_records, locate
 
@@ -73,10 +73,11 @@ def _cases(file: Path) -> Iterator[object]:
 
 def _task(problem: _Problem) -> Task:
     name = problem.task_id
+    buggy, correct = map(unix_newlines, (problem.buggy_python, problem.correct_python))
     inputs = [given for given, _ in problem.testcases if not quirks.is_skipped(name, given)]
     check = Cases(
         function=name,
-        reference=problem.correct_python,
+        reference=correct,
         inputs=json.dumps(inputs),
         observe=quirks.OBSERVE.get(name, ""),
         accept=quirks.acceptance(name, inputs),
@@ -84,14 +85,12 @@ def _task(problem: _Problem) -> Task:
     brief = Brief(
         prompt=f"The function `{name}` has a bug in one line. Fix it, so that the function does "
         "what the text below it describes.",
-        files={"solution.py": problem.buggy_python},
+        files={"solution.py": buggy},
         entry_points=(name,),
     )
     return Task(
         id=name,
-        steps=(
-            Step(brief=brief, checks=(check,), reference={"solution.py": problem.correct_python}),
-        ),
+        steps=(Step(brief=brief, checks=(check,), reference={"solution.py": correct}),),
         limits=_LIMITS,
         family="debugging",
         contract=quirks.contract(name),

@@ -26,7 +26,8 @@ def load(options: SuiteOptions) -> Suite:
         # One file has no unchanged prompts to be compared with, so it is a plain suite.
         change = next((c for f in FILES for c in FILES[f] if _is(f, c, options.data)), "")
         sound, spoilt = _tasks(Path(options.data).expanduser(), change)
-        return Suite(name="recode", tasks=tuple(sound), others=tuple(spoilt), notes=_note(spoilt))
+        unusable = tuple(task.id for task in spoilt)
+        return Suite(name="recode", tasks=tuple(sound), unusable=unusable, notes=_note(spoilt))
     nominal = _pin("nominal/humaneval_partial.jsonl", PARTIAL)
     originals, _ = _tasks(locate(nominal if family in _HALF_WRITTEN else humaneval.PIN), "")
     variants: list[Task] = []
@@ -40,7 +41,7 @@ def load(options: SuiteOptions) -> Suite:
         version=options.variant or family,
         tasks=tuple(originals),
         variants=tuple(variants),
-        others=tuple(left_out),
+        unusable=tuple(task.id for task in left_out),
         notes=_note(left_out),
     )
 

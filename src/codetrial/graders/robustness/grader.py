@@ -8,7 +8,6 @@ import msgspec
 from codetrial.core.attempts import Grade
 from codetrial.core.errors import SandboxError
 from codetrial.core.records import Record
-from codetrial.core.tasks import Task
 from codetrial.graders.base import Submission, Workshop
 from codetrial.graders.robustness.study import Study, study, tests_allow
 from codetrial.languages.python import programs
@@ -88,7 +87,7 @@ def _grade(submission: Submission, found: Study | SandboxError | None, workshop:
 
 
 def _examine(submission: Submission, found: Study, workshop: Workshop, compare: bool) -> _Found:
-    task: Task = submission.task
+    task = submission.task
     own = workshop.limits(task)
     seconds = workshop.grading.cpu_seconds or min(own.cpu_seconds, _LONGEST_CALL_SECONDS)
     limits = msgspec.structs.replace(
