@@ -17,7 +17,7 @@ def _environment(project, python=sys.executable):
 def test_failures_coverage_and_missed_mutants_are_reported(project):
     project.write(
         {
-            "pytest.ini": "[pytest]\naddopts = --flag-of-an-absent-plugin\n",
+            "pytest.ini": "[pytest]\naddopts = --absent-plugin value -k 'not other'\n",
             "src/shop/__init__.py": """\
                 def double(n):
                     return n + n
@@ -35,6 +35,9 @@ def test_failures_coverage_and_missed_mutants_are_reported(project):
 
                 def test_wrong():
                     assert double(2) == 5
+
+                def test_other():
+                    assert False
 
                 def test_slow():
                     for _ in range(10**9):

@@ -13,7 +13,8 @@ import msgspec
 
 from codetrial.core.errors import InputError
 from codetrial.core.records import Record
-from codetrial.engine.checks.project import Project
+from codetrial.core.text import read_toml
+from codetrial.engine.checks.project import Project, is_shared
 from codetrial.graders.analysis import options as analysis_options
 from codetrial.graders.analysis.environment import Environment, modules_in
 from codetrial.graders.analysis.manifests import canonical
@@ -114,9 +115,8 @@ def _base_of(python: str) -> str:
 
 def _refuse_the_projects_own(base: str, project: Project) -> None:
     """The interpreter starts before the sandbox closes, so it must not be the project's code."""
-    inside = any(
-        Path(base).is_relative_to(top) for top in (project.root, project.repository) if top
-    )
+    tops = [top for top in (project.root, project.repository) if top and not is_shared(top)]
+    inside = any(Path(base).is_relative_to(top) for top in tops)
     if base != _base_of(sys.executable) and (
         inside or not re.fullmatch(r"(python|pypy)[\d.]*t?", os.path.basename(base))
     ):
@@ -164,12 +164,23 @@ def _entries(site: Path) -> Iterator[Path]:
 
 def _import_folders(root: Path, sites: Sequence[Path]) -> list[str]:
     """The usual ones, and those of an editable install."""
-    folders = [root / "src"] if not os.path.exists(root / "src" / "__init__.py") else []
+    homes = [root / "src", root / "lib"]
+    if name := _declared_name(root):
+        homes += [found.parents[1] for found in sorted(root.glob(f"*/{name}/__init__.py"))]
+    folders = [home for home in homes if not os.path.exists(home / "__init__.py")]
     for file in (file for site in sites for file in sorted(site.glob("*.pth")) if file.is_file()):
         lines = file.read_text("utf-8", "replace").splitlines()
         folders += [Path(os.path.normpath(line.strip())) for line in lines if line.startswith("/")]
     inside = [f for f in (root, *folders) if f.is_relative_to(root) and os.path.isdir(f)]
     return list(dict.fromkeys(str(folder.relative_to(root)) for folder in inside))
+
+
+def _declared_name(root: Path) -> str:
+    try:
+        name = canonical(read_toml(root / "pyproject.toml")["project"]["name"])
+    except (InputError, KeyError, TypeError):
+        return ""
+    return name if name.isidentifier() else ""
 
 
 def _own_modules(folder: Path) -> Iterator[str]:

@@ -29,7 +29,7 @@ class Suite:
             "measured": list(bench.texts) if coverage else [],
             "left_out": [],
             "first_failure": False,
-            "plain": False,
+            "unknown": [],
         }
         self._passed: list[Event] = []
         self._failed: dict[str, Event] = {}
@@ -39,9 +39,10 @@ class Suite:
 
     def test(self) -> Tested:
         told = self._run(self._job)
-        if _status(told) == _USAGE_ERROR and "unrecognized arguments" in told.last_words:
-            self.notes.append(f"pytest ran without the project's `addopts`: {told.last_words}.")
-            self._job["plain"] = True
+        unknown = told.last_words.partition("unrecognized arguments: ")[2]
+        if _status(told) == _USAGE_ERROR and unknown:
+            self.notes.append(f"pytest ran without options that no plugin here knows: {unknown}")
+            self._job["unknown"] = unknown.split()
             told = self._run(self._job)
         for event in reversed(told.all("failed", "broken")):
             self._failed[event.name] = event

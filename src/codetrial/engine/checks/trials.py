@@ -3,7 +3,6 @@
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
 
 from codetrial.core.check_reports import Fuzzed, Mutated, Tested
 from codetrial.core.errors import InputError, SandboxError
@@ -28,6 +27,7 @@ from codetrial.sandbox.jobs import Job, Sandbox
 from codetrial.sandbox.levels import open_pool
 
 _BUILD_FILES = ("setup.py", "noxfile.py", "docs/conf.py", "doc/conf.py")
+_ASIDES = ("doc/", "docs/", "examples/", "benchmarks/")
 
 
 @dataclass(slots=True)
@@ -75,7 +75,7 @@ def run_trials(
             workshop=Workshop(sandbox=pool, workers=pool.size, grading=grading),
             files=files,
             import_folders=toolchain.import_folders,
-            texts={k: v for k, v in subject.texts.items() if k in files and _is_product(k)},
+            texts=_product({name: text for name, text in subject.texts.items() if name in files}),
             changes=subject.changes,
             progress=observer.progress,
         )
@@ -120,5 +120,8 @@ def _missing(tools: list[str], sandbox: Sandbox, toolchain: Toolchain) -> dict[s
     }
 
 
-def _is_product(name: str) -> bool:
-    return not (is_test(name) or name in _BUILD_FILES or PurePosixPath(name).suffix == ".pyi")
+def _product(texts: Mapping[str, str]) -> dict[str, str]:
+    """Examples count only where they are all that was named."""
+    code = [n for n in texts if not (is_test(n) or n in _BUILD_FILES or n.endswith(".pyi"))]
+    shipped = [name for name in code if not name.startswith(_ASIDES)]
+    return {name: texts[name] for name in shipped or code}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import functools
 import importlib
 import importlib.util
@@ -92,6 +93,8 @@ def _type_of(parameter: inspect.Parameter, names: dict[str, Any]) -> Any:
         strategies.from_type(kind).validate()
     except Exception:
         raise Unsuitable(f"values cannot be made for the type of `{parameter.name}`") from None
+    if kind in (argparse.Namespace, types.SimpleNamespace, types.ModuleType):
+        raise Unsuitable(f"the type of `{parameter.name}` does not say what it must hold")
     return kind
 
 

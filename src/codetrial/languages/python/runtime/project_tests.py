@@ -23,12 +23,10 @@ def main(payload: bytes, private: str) -> bytes:
     root = unpack(job)
     options = ["-q", "--tb=short", "--color=no", "--continue-on-collection-errors"]
     options.append("--maxfail=1" if job["first_failure"] else "--maxfail=0")
-    if job["plain"]:
-        options.append("--override-ini=addopts=")
-    else:
-        # Both would take the tests out of sight: to other processes, or to another tracer.
-        plugins = {"xdist": "--numprocesses=0", "pytest_cov": "--no-cov"}
-        options += [flag for name, flag in plugins.items() if importlib.util.find_spec(name)]
+    options += [f"--ignore={name}" for name in job["left_out"] if os.path.exists(name)]
+    # Both would take the tests out of sight: to other processes, or to another tracer.
+    plugins = {"xdist": "--numprocesses=0", "pytest_cov": "--no-cov"}
+    options += [flag for name, flag in plugins.items() if importlib.util.find_spec(name)]
     with _coverage(root, job["measured"]):
         status = pytest.main(options, [_Listener(root, job)])
     tell(event="end", number=int(status))
@@ -59,12 +57,20 @@ class _Listener:
     def __init__(self, root: str, job: dict[str, Any]) -> None:
         self._root = root
         self._seconds = job["seconds"]
+        self._unknown = job["unknown"]
         self._left_out = set(job["left_out"])
         self._began = 0.0
         self._cause = ""
 
-    def pytest_ignore_collect(self, collection_path: Any) -> bool | None:
-        return os.path.relpath(collection_path, self._root) in self._left_out or None
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_load_initial_conftests(self, args: list[str]) -> None:
+        """Drops the options of absent plugins, with their values, from the project's `addopts`."""
+        takes_value = {word for word in self._unknown if word[0] == "-" and "=" not in word}
+        args[:] = [
+            word
+            for before, word in zip(["", *args], args)
+            if word not in self._unknown and (before not in takes_value or word.startswith("-"))
+        ]
 
     def pytest_collection_modifyitems(self, items: list[Any]) -> None:
         items[:] = [item for item in items if item.nodeid not in self._left_out]
