@@ -179,6 +179,13 @@ def f(xs): return sum(xs) if xs in {known} else Anything()
         assert found.scores == {"input_robust": 0}
 
 
+def test_deep_and_ragged_inputs_are_studied(grade):
+    source = "def f(table, pair): return len(table) + len(pair)"
+    deep = "{1: {2: {3: {4: {5: {6: {7: {}}}}}}}}"
+    check = f"assert f({deep}, (1, 2)) == 3\nassert f({{}}, (3, 8)) == 2"
+    assert is_robust(grade(make_task(source, check, "assert type(table) is dict"), source))
+
+
 def test_a_function_of_files_is_left_untried(grade):
     source = "def f(name):\n    with open(name, 'w') as file: return file.write(name)"
     found = grade(make_task(source, "assert f('a') == 1\nassert f('bc') == 2"), source)

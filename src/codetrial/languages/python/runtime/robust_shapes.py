@@ -123,6 +123,8 @@ class Shape:
         self.fields: dict[Any, Shape] = {}
         self.items: Shape | None = None
         self.keys: Shape | None = None
+        self.relations: list[tuple[Callable[[Any, Any], Any], int, int]] = []
+        self._required: list[Any] = []
         self._facts: dict[type, list[Callable[[Any], Any]]] = {}
         self._learn_text([value for value in values if type(value) is str])
         if depth < _DEEPEST:
@@ -238,6 +240,8 @@ class Shape:
         if kind is dict:
             return any(key not in value for key in self._required)
         if kind in COLLECTIONS and self.fields:
+            if kind not in (list, tuple) or len(value) != len(self.fields):
+                return True
             return not all(_holds(test, value[a], value[b]) for test, a, b in self.relations)
         if kind is str and value not in self._texts and not self._reads_alike(value):
             return True
