@@ -349,6 +349,15 @@ def test_its_fork_server_survives_being_signalled(isolated):
     assert isolated.prints("print(42)") == "42"
 
 
+def test_it_cannot_join_the_supervisors_group_to_signal_it(isolated):
+    isolated.run("""
+        import contextlib, os
+        with contextlib.suppress(OSError): os.setpgid(0, os.getpgid(os.getppid()))
+        os.kill(0, 9)
+    """)
+    assert isolated.prints("print(42)") == "42"
+
+
 def test_it_is_not_root_and_cannot_gain_a_namespace(isolated):
     source = """
         import ctypes, os

@@ -36,6 +36,7 @@ class Guard:
         handlers: dict[str, Callable[..., int | None]] = {
             "clone fork vfork": self._start,
             "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo": self._signal,
+            "setpgid": self._join_group,
             "chmod": lambda path, mode, *_: self._chmod(_HERE, path, mode),
             "fchmod": lambda file, mode, *_: self._chmod(file, 0, mode),
             "fchmodat": self._chmod,
@@ -78,13 +79,21 @@ class Guard:
 
     def _signal(self, target: int, *_: int) -> None:
         target = _int32(target)
-        # A program starts in a session of its own, and a process group never spans two sessions.
+        # A program starts a process group of its own, and can join none of ours.
         if target > 0:
             allowed = self._family.includes(target)
         else:
-            allowed = target == 0 or any(p.group == -target for p in self._family.members())
+            allowed = target == 0 or self._has_group(-target)
         if not allowed:
             raise _error(errno.ESRCH)
+
+    def _join_group(self, process: int, group: int, *_: int) -> None:
+        group = _int32(group)
+        if not (self._family.includes(group) or self._has_group(group)):
+            raise _error(errno.EPERM)
+
+    def _has_group(self, group: int) -> bool:
+        return any(member.group == group for member in self._family.members())
 
     def _chmod(self, folder: int, path: int, mode: int, *_: int) -> int:
         with self._own_file(folder, self._text(path) if path else "") as file:

@@ -34,7 +34,8 @@ _SHARED_MEMORY_FLAGS = (os.O_RDWR | os.O_NOFOLLOW, os.O_RDWR | os.O_CREAT | os.O
 # What Landlock does not cover, or covers only on new kernels. `ASK` goes to the guard.
 _GAPS = (
     Rule("clone", ASK, seccomp.ORDINARY_CLONE),
-    Rule("fork vfork kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo", ASK),
+    Rule("setpgid", ALLOW, (Is(1, 0),)),
+    Rule("setpgid fork vfork kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo", ASK),
     Rule("chmod fchmod fchmodat utimensat connect bind link linkat unlink unlinkat", ASK),
     Rule("socket socketpair", ALLOW, _UNIX_STREAM),
     Rule("socket socketpair", refuse(errno.EACCES)),

@@ -139,7 +139,8 @@ class _Server:
             signal.set_wakeup_fd(-1)
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
             signal.signal(signal.SIGINT, signal.default_int_handler)
-            os.setsid()
+            # Not a session: the scheduler makes a group of each, which is slow and starves others.
+            os.setpgid(0, 0)
             linux.prctl(linux.SET_DUMPABLE, 1)
             self._isolation.enter_program(limits["processes"])
             for number, descriptor in enumerate(descriptors):
