@@ -172,6 +172,9 @@ def test_fuzzing_finds_the_smallest_crash_and_leaves_refusals_alone(project):
                     def share(self, whole: bool) -> float:
                         return 1 / self.size
 
+                def rare(n: int, role: str) -> float:
+                    return 1 / (n - 54321) if role == "admin" else 0
+
                 def half(known: int, unknown):
                     return 1 / 0
                 '''
@@ -182,6 +185,7 @@ def test_fuzzing_finds_the_smallest_crash_and_leaves_refusals_alone(project):
         "Cart(size=0).share(whole=False) raises ZeroDivisionError: division by zero",
         "first(text='') raises IndexError: string index out of range",
         "pick(n=3) raises IndexError: list index out of range",
+        "rare(n=54321, role='admin') raises ZeroDivisionError: division by zero",
         "spin(go=True) does not return within 0.3 s of CPU time",
     ]
     assert report["fuzz"]["skipped"] == {"statistics.py::half": "`unknown` has no annotation"}

@@ -28,7 +28,7 @@ def add_check(parser: argparse.ArgumentParser, list_of: Callable[[Any, str], Any
     add("--mutate", **switch, help="report the mutants that those tests miss")
     add("--mutants", type=int, metavar="N", help="the most to try (default: 30)")
     add("--fuzz", **switch, help="call annotated functions to find a crash or a hang")
-    add("--examples", type=int, metavar="N", help="inputs in each of two rounds (default: 200)")
+    add("--examples", type=int, metavar="N", help="inputs in each of four rounds (default: 100)")
     add("--seed", type=int, metavar="N")
     add("--python", metavar="PATH", help="the interpreter (default: .venv, venv or VIRTUAL_ENV)")
     add("--timeout", type=float, metavar="SECONDS",

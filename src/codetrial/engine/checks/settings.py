@@ -30,7 +30,7 @@ class Defaults(Record):
     mutate: bool = False
     mutants: _Count = 30
     fuzz: bool = False
-    examples: _Count = 200
+    examples: _Count = 100
     timeout: Annotated[float, msgspec.Meta(gt=0, le=86_400)] | None = None
 
 

@@ -22,9 +22,8 @@ from hypothesis import strategies
 from hypothesis.errors import HypothesisException
 
 from .project import TooSlow, deadline, describe, tell, unpack
-from .project_inputs import Target, Unsuitable, import_file
+from .project_inputs import Target, Unsuitable, import_file, rounds
 
-_ORDINARY = 1000
 _ITEMS = 1000
 _SEARCH_FACTOR = 20
 """A search may take as long as this many calls that hang."""
@@ -55,7 +54,9 @@ def main(payload: bytes, private: str) -> bytes:
     except Exception as error:
         tell(event="unsuitable", text=str(error) if type(error) is Unsuitable else describe(error))
         return b""
-    for ordinary in (True, False):
+    for ordinary, kinds in rounds(target.function):
+        for kind, strategy in kinds.items():
+            strategies.register_type_strategy(kind, strategy)
         if _Search(target, root, job, ordinary).run():
             break
     tell(event="end")
@@ -63,7 +64,7 @@ def main(payload: bytes, private: str) -> bytes:
 
 
 class _Search:
-    """First with ordinary numbers, where slowness is a fault; then with any, where it is none."""
+    """One round. Slowness is a fault only where its numbers are ordinary."""
 
     def __init__(self, target: Target, root: str, job: dict[str, Any], ordinary: bool) -> None:
         self._target, self._root, self._job, self._ordinary = target, root, job, ordinary
@@ -73,9 +74,6 @@ class _Search:
 
     def run(self) -> bool:
         """Whether there is nothing more to find out."""
-        bounds: Any = (-_ORDINARY, _ORDINARY) if self._ordinary else (None, None)
-        strategies.register_type_strategy(int, strategies.integers(*bounds))
-        strategies.register_type_strategy(float, strategies.floats(*bounds))
         settings = hypothesis.settings(
             max_examples=self._job["examples"],
             database=None,

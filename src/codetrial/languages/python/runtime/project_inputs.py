@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import dis
 import functools
 import importlib
 import importlib.util
@@ -11,7 +12,7 @@ import os
 import sys
 import types
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from hypothesis import strategies
@@ -19,6 +20,7 @@ from hypothesis import strategies
 from .calls import show_call
 
 _Draw = Callable[[Any], Any]
+_ORDINARY_SIZES = (32, 1000)
 
 
 class Unsuitable(Exception):
@@ -67,6 +69,24 @@ class Target:
         arguments, keywords = _draw_arguments(self._parameters, draw)
         call = functools.partial(function, *arguments, **keywords)
         return show_call(name, arguments, keywords), call
+
+
+def rounds(function: Any) -> Iterator[tuple[bool, dict[type, Any]]]:
+    """Whether each round's numbers are ordinary, and what it draws for the plain types."""
+    integers, floats, text = strategies.integers, strategies.floats, strategies.text()
+    for size in _ORDINARY_SIZES:
+        yield True, {int: integers(-size, size), float: floats(-size, size), str: text}
+    # Chance alone seldom meets the values that a function singles out.
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    steps = dis.get_instructions(code) if code else ()
+    named = [step.argval for step in steps if step.opname in ("LOAD_CONST", "LOAD_SMALL_INT")]
+    named += [item for each in named if isinstance(each, (tuple, frozenset)) for item in each]
+    numbers = {0, *(each for each in named if type(each) in (int, float) and abs(each) < 1e300)}
+    near = sorted({each + step for each in numbers for step in (-1, 0, 1)}, key=abs)
+    words = sorted({"", *(each for each in named if isinstance(each, str))})
+    chosen: dict[type, list[Any]] = {int: [*map(int, near)], float: [*map(float, near)], str: words}
+    yield False, {kind: strategies.sampled_from(values) for kind, values in chosen.items()}
+    yield False, {int: integers(), float: floats(), str: text}
 
 
 def _parameters(function: Any, *, skip: bool) -> list[inspect.Parameter]:
