@@ -39,18 +39,19 @@ def test_a_power_is_recovered_whatever_the_constant(power, constant):
 
 @given(noise, noise)
 def test_noise_around_equal_costs_is_no_growth(small, large):
-    assert not ratios.outgrows(SIZES, small, large)
+    assert not ratios.outgrows(small, large)
 
 
 @pytest.mark.parametrize(
     ("small", "large", "expected"),
     [
-        pytest.param([9, 10, 12], [36, 41, 44], True, id="quadratic against linear"),
+        pytest.param([9, 10, 12], [280, 320, 350], True, id="quadratic against linear"),
         pytest.param([48, 50, 53], [49, 52, 55], False, id="only a constant factor"),
-        pytest.param([10, 10, 11], [12, 12, 13], False, id="a logarithmic factor"),
-        pytest.param([9, 10, 12], [11, 41, 44], False, id="the repeats disagree"),
-        pytest.param([0.2, 0.2, 0.2], [0.9, 0.9, 0.9], False, id="still the faster"),
+        pytest.param([10, 10, 11], [16, 17, 17], False, id="a logarithmic factor"),
+        pytest.param([4, 4, 5], [11, 12, 12], False, id="a step in the cost of memory"),
+        pytest.param([9, 10, 12], [11, 320, 350], False, id="the repeats disagree"),
+        pytest.param([0.03, 0.03, 0.03], [0.9, 0.9, 0.9], False, id="still the faster"),
     ],
 )
 def test_growth_needs_a_gap_that_widens_in_every_repeat(small, large, expected):
-    assert ratios.outgrows(SIZES, small, large) is expected
+    assert ratios.outgrows(small, large) is expected

@@ -8,7 +8,8 @@ from codetrial.core.results import Estimate
 from codetrial.stats import intervals
 
 _LEAST_RATIO = 3.0
-_LEAST_POWER, _LEAST_POWER_AT_WORST = 0.45, 0.25
+_LEAST_WIDENING, _LEAST_WIDENING_AT_WORST = 6.0, 4.0
+"""Outgrowing a cache, new pages and a logarithm can together make each item five times dearer."""
 
 
 def geometric_mean(values: Sequence[float]) -> Estimate:
@@ -30,10 +31,10 @@ def power(sizes: tuple[int, int], small: float, large: float) -> float:
     return math.log(large / small) / math.log(sizes[1] / sizes[0])
 
 
-def outgrows(sizes: tuple[int, int], small: Sequence[float], large: Sequence[float]) -> bool:
-    """From repeated ratios of two costs, at two sizes. Every repeat must point the same way."""
+def outgrows(small: Sequence[float], large: Sequence[float]) -> bool:
+    """From repeated ratios of two costs, at two sizes far apart. Every repeat must agree."""
     return (
         min(large) >= _LEAST_RATIO
-        and power(sizes, middle(small), middle(large)) >= _LEAST_POWER
-        and power(sizes, max(small), min(large)) >= _LEAST_POWER_AT_WORST
+        and middle(large) / middle(small) >= _LEAST_WIDENING
+        and min(large) / max(small) >= _LEAST_WIDENING_AT_WORST
     )

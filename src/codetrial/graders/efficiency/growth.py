@@ -11,7 +11,8 @@ from codetrial.stats import ratios
 
 _ENOUGH_SECONDS, _AIM_SECONDS, _MOST_SECONDS = 0.02, 0.08, 0.3
 _NOISE_SECONDS, _SUSPECT_SECONDS, _SUSPECT_RATIO = 0.0003, 0.002, 2.5
-_FIRST_SIZE, _SIZE_GAP, _MOST_FAILURES, _REPEATS = 16, 4, 3, 3
+_FIRST_SIZE, _SIZE_GAP, _MOST_FAILURES, _REPEATS = 16, 32, 3, 3
+_LARGEST_SMALL_SIZE = 1100
 _NAMES = {0: "constant", 1: "linear", 2: "quadratic", 3: "cubic"}
 
 
@@ -64,7 +65,8 @@ def finding(answer: Subject, reference: Subject, top: Climb) -> str:
     """In words. One reading raises the suspicion; repeated ones at two sizes decide."""
     suspect = max(_SUSPECT_SECONDS, _SUSPECT_RATIO * top.call.reference_seconds)
     rungs = top.ladder.rungs
-    size, call = rungs[_last_within([n for n, _ in rungs], top.size / _SIZE_GAP)]
+    smaller = min(top.size / _SIZE_GAP, _LARGEST_SMALL_SIZE)
+    size, call = rungs[_last_within([n for n, _ in rungs], smaller)]
     if top.cost.seconds < suspect or size == top.size:
         return ""
     with contextlib.suppress(UnmeasurableError):
@@ -76,22 +78,26 @@ def finding(answer: Subject, reference: Subject, top: Climb) -> str:
 
 def _judge(words: str, sizes: tuple[int, int], *costs: list[tuple[Cost, Cost]]) -> str:
     small, large = ([a.seconds / r.seconds for a, r in pairs] for pairs in costs)
-    if not ratios.outgrows(sizes, small, large):
+    if not ratios.outgrows(small, large):
         return ""
     answer, reference = (
         ratios.power(sizes, *(ratios.middle([p[side].seconds for p in pairs]) for pairs in costs))
         for side in (0, 1)
     )
+    if _kind(answer) == _kind(reference):
+        return ""
     return (
-        f"{words} is {name_power(answer)} where the reference is {name_power(reference)}: "
+        f"{words} is {_name(answer)} where the reference is {_name(reference)}: "
         f"{ratios.middle(small):,.1f} times its time at n = {sizes[0]:,}, "
         f"and {ratios.middle(large):,.1f} times at n = {sizes[1]:,}"
     )
 
 
-def name_power(power: float) -> str:
-    if power > 3.5:
-        return "worse than cubic"
-    power = max(power, 0.0)
-    name = "sublinear" if 0.3 < power < 0.7 else _NAMES[min(round(power), 3)]
-    return f"{name} (n^{power:.1f})"
+def _kind(power: float) -> str:
+    if 0.3 < power < 0.65:
+        return "sublinear"
+    return _NAMES.get(max(round(power), 0), "worse than cubic")
+
+
+def _name(power: float) -> str:
+    return _kind(power) + (f" (n^{max(power, 0):.1f})" if round(power) <= 3 else "")
