@@ -85,7 +85,9 @@ def _task(problem: _Problem, safe: ast.Module, tests: ast.Module, where: str) ->
     # Without the unsafe versions' own tests, which hold whatever the answer is.
     tests.body = [node for node in tests.body if not _tests_an_unsafe_version(node)]
     source = ast.unparse(tests).replace(f"{problem.task_id}_task", "solution")
-    shared = _patches_a_module(tests)
+    if shared := _patches_a_module(tests):
+        # The answer is imported again after the patch, or `from module import name` would miss it.
+        source = f"__import__('sys').modules.pop('solution')\n{source}"
     checks = tuple(
         Pytest(
             name=name,

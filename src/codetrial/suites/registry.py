@@ -87,6 +87,8 @@ class TaskFinder:
     def require(self, name: str, where: str = "") -> Task:
         if task := self.find(name):
             return task
+        if name in self._suite.unusable:
+            raise InputError(f"{where}task {name!r} cannot run here. {' '.join(self._suite.notes)}")
         some = ", ".join(list(self._exact)[:2])
         raise InputError(
             f"{where}task {name[:80]!r} is not in suite {self._suite.name!r}, whose ids are like "
