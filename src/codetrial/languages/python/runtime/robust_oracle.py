@@ -106,9 +106,12 @@ class Oracle:
         arguments = codec.read_data(case.arguments)
         if case.kind != "value" or type(arguments[place]) not in (list, tuple, str):
             return False
-        turned = codec.write_data(with_part(arguments, place, arguments[place][::-1]))
-        kind, text = self._reference.call(turned, _LINES, _SECONDS)
-        return not nearly(result_of(kind, text), result_of(case.kind, case.result), 1e-9)
+        items, expected = arguments[place], result_of(case.kind, case.result)
+        for turned in (items[::-1], items[1:] + items[:1]):
+            text = codec.write_data(with_part(arguments, place, turned))
+            if not nearly(result_of(*self._reference.call(text, _LINES, _SECONDS)), expected, 1e-9):
+                return True
+        return False
 
     def is_invalid(self, arguments: tuple[Any, ...]) -> bool:
         text = codec.write_data(arguments)
