@@ -56,6 +56,11 @@ ORDINARY = {
         line = f"{sys.executable} -c 'print(42)' | cat"
         print(subprocess.check_output(line, shell=True, text=True))
     """,
+    "shell pipelines": """
+        import subprocess
+        line = "for n in $(seq 41); do echo a | cat | tr a b || exit; done | wc -l"
+        print(int(subprocess.check_output(line, shell=True)) + 1)
+    """,
     "asyncio": """
         import asyncio
         print(asyncio.run(asyncio.wait_for(asyncio.to_thread(abs, -42), 5)))

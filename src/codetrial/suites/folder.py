@@ -188,24 +188,20 @@ def _step(
         Pytest(
             name=score,
             needs={hidden: "examples", "security": hidden}.get(score),
-            files=helpers | {name: tests[name] for name in names},
+            # A model sees its examples, so they stand alone, without the hidden tests' helpers.
+            files=({} if score == "examples" else helpers) | {name: tests[name] for name in names},
             tests=tuple(names),
             shared_process=settings.integrity == "shared",
         )
         for score, names in groups.items()
         if names
     ]
-    # A model sees its examples, and so must not be handed the hidden tests' helpers with them.
     start = folder / "start.py"
     brief = Brief(
         prompt=read_text(folder / "prompt.md").strip(),
         files={_ANSWER: read_text(start)} if start.is_file() else {},
         entry_points=settings.entry_points,
-        examples=tuple(
-            msgspec.structs.replace(check, files={_EXAMPLES: tests[_EXAMPLES]})
-            for check in checks
-            if check.name == "examples"
-        ),
+        examples=tuple(check for check in checks if check.name == "examples"),
     )
     reference = {_ANSWER: read_text(folder / "reference.py")}
     return Step(brief=brief, checks=(*checks, *rules), reference=reference)

@@ -23,6 +23,7 @@ from .scratch import Scratch
 _RECEIVE, _ANSWER, _ADD_DESCRIPTOR = 0xC0502100, 0xC0182101, 0x40182103
 _LET_THROUGH = None
 _HERE, _NO_FOLLOW = -100, 0x100
+_RESTART = 0x10000000
 _SHARED_MEMORY = "/dev/shm/"
 
 
@@ -36,6 +37,7 @@ class Guard:
         handlers: dict[str, Callable[..., int | None]] = {
             "clone fork vfork": self._start,
             "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo": self._signal,
+            "rt_sigaction": self._restart_after_signal,
             "setpgid": self._join_group,
             "chmod": lambda path, mode, *_: self._chmod(_HERE, path, mode),
             "fchmod": lambda file, mode, *_: self._chmod(file, 0, mode),
@@ -86,6 +88,13 @@ class Guard:
             allowed = target == 0 or self._has_group(-target)
         if not allowed:
             raise _error(errno.ESRCH)
+
+    def _restart_after_signal(self, number: int, action: int, *_: int) -> None:
+        """A child's exit must not fail a fork that is waiting for us, as in a shell's pipeline."""
+        with contextlib.suppress(OSError, struct.error):
+            (flags,) = struct.unpack("Q", self._memory(action + 8, 8))
+            with open(f"/proc/{self._caller}/mem", "wb", buffering=0) as memory:
+                os.pwrite(memory.fileno(), struct.pack("Q", flags | _RESTART), action + 8)
 
     def _join_group(self, process: int, group: int, *_: int) -> None:
         group = _int32(group)

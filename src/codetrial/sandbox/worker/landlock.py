@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import errno
 import os
+import signal
 import struct
 from collections.abc import Iterator
 from typing import Any
@@ -34,6 +35,7 @@ _SHARED_MEMORY_FLAGS = (os.O_RDWR | os.O_NOFOLLOW, os.O_RDWR | os.O_CREAT | os.O
 # What Landlock does not cover, or covers only on new kernels. `ASK` goes to the guard.
 _GAPS = (
     Rule("clone", ASK, seccomp.ORDINARY_CLONE),
+    Rule("rt_sigaction", ASK, (Is(0, signal.SIGCHLD),)),
     Rule("setpgid", ALLOW, (Is(1, 0),)),
     Rule("setpgid fork vfork kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo", ASK),
     Rule("chmod fchmod fchmodat utimensat connect bind link linkat unlink unlinkat", ASK),

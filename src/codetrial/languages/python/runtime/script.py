@@ -11,6 +11,7 @@ from typing import Any
 from .calls import shorten, show, show_difference
 from .errors import message_of
 from .examining import Examiner, Outcome, describe_error, report
+from .link import Link
 
 _FILE = "<tests>"
 _COMMON = ("math", "cmath", "re", "sys", "random", "string", "collections", "itertools", "numpy")
@@ -24,22 +25,25 @@ def main(payload: bytes, private: str) -> bytes:
 class _Fallback(dict):  # type: ignore[type-arg]
     """The built-in names, and then the answer's, for tests that were written to follow it."""
 
-    def __init__(self, examiner: Examiner) -> None:
-        super().__init__(vars(builtins))
-        self._link = examiner.link
+    link: Link
 
     def __missing__(self, name: str) -> Any:
         # The answer's `math.isclose` would be shown each expected value, so we use our own.
         if name in _MODULES:
             return __import__(_MODULES[name])
-        found = self._link.request("names", (name,))
+        found = self.link.request("names", (name,))
         self[name] = found[name]
         return self[name]
 
 
+# Made here, in the fork server: copying the built-ins touches, and so copies, dozens of pages.
+_BUILTINS = _Fallback(vars(builtins))
+
+
 def _examine(source: str, helpers: str, takes: tuple[str, ...]) -> None:
     examiner = Examiner(threads="thread" in source.lower())
-    namespace: dict[str, Any] = {"__name__": "tests", "__builtins__": _Fallback(examiner)}
+    _BUILTINS.link = examiner.link
+    namespace: dict[str, Any] = {"__name__": "tests", "__builtins__": _BUILTINS}
     try:
         tests = compile(source, _FILE, "exec", dont_inherit=True)
         exec(compile(helpers, "<helpers>", "exec", dont_inherit=True), namespace)
