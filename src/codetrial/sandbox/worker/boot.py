@@ -5,24 +5,38 @@ Our code is read into memory first, because its folder is hidden once isolation 
 
 from __future__ import annotations
 
+import marshal
 import os
 import sys
 from importlib.machinery import ModuleSpec, SourceFileLoader
-from types import CodeType, ModuleType
+from types import ModuleType
+
+
+def _bytecode(path: str) -> bytes:
+    """Left packed, since a worker uses few of the modules and each costs time to unpack."""
+    folder, file = os.path.split(path)
+    source = os.stat(path)
+    stamp = b"".join((int(n) % 2**32).to_bytes(4, "little") for n in (source.st_mtime, source.st_size))
+    try:
+        with open(f"{folder}/__pycache__/{file[:-3]}.{sys.implementation.cache_tag}.pyc", "rb") as cache:
+            data = cache.read()
+    except OSError:
+        data = b""
+    if data[8:16] == stamp:
+        return data[16:]
+    return marshal.dumps(SourceFileLoader("module", path).get_code("module"))
 
 
 class MemoryImporter:
     def __init__(self) -> None:
-        self._code: dict[str, CodeType] = {}
+        self._code: dict[str, bytes] = {}
 
     def add_package(self, package: str, folder: str) -> None:
         for file in os.listdir(folder):
             stem, suffix = os.path.splitext(file)
             if suffix == ".py":
                 name = package if stem == "__init__" else f"{package}.{stem}"
-                code = SourceFileLoader(name, os.path.join(folder, file)).get_code(name)
-                assert code is not None
-                self._code[name] = code
+                self._code[name] = _bytecode(os.path.join(folder, file))
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         if name not in self._code:
@@ -33,7 +47,7 @@ class MemoryImporter:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        exec(self._code[module.__name__], vars(module))
+        exec(marshal.loads(self._code[module.__name__]), vars(module))
 
 
 def main() -> None:
