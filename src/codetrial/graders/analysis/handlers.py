@@ -58,7 +58,7 @@ def _handler(
     uses_error = any(isinstance(node, ast.Name) and node.id == handler.name for node in inside)
     silent = all(_says_nothing(statement) for statement in handler.body) and not uses_error
     message = "The error is swallowed. Handle it, log it or let it rise."
-    if broad and silent:
+    if broad and (silent or _only_blanks(handler, module)):
         yield _note(handler, "swallowed-error", "medium", message)
     elif broad and handler.type is not None:
         message = "This also catches the errors that nobody expected. Name the ones to catch."
@@ -76,15 +76,25 @@ def _is_empty(node: ast.stmt) -> bool:
 
 def _says_nothing(node: ast.stmt) -> bool:
     if isinstance(node, ast.Return):
-        value = node.value
-        empty = isinstance(value, ast.List | ast.Dict | ast.Tuple) and not getattr(
-            value, "elts", getattr(value, "keys", None)
-        )
-        constant = isinstance(value, ast.Constant) and not (
-            isinstance(value.value, str) and value.value
-        )
-        return value is None or empty or constant
+        return _is_blank(node.value)
     return _is_empty(node) or isinstance(node, ast.Continue | ast.Break)
+
+
+def _is_blank(value: ast.expr | None) -> bool:
+    if isinstance(value, ast.Constant):
+        return not (isinstance(value.value, str) and value.value)
+    if isinstance(value, ast.Dict):
+        return not value.keys
+    return value is None or (isinstance(value, ast.List | ast.Tuple) and not value.elts)
+
+
+def _only_blanks(handler: ast.ExceptHandler, module: Module) -> bool:
+    """It puts an empty value in place of the result. That is usual for an optional import."""
+    tried = ast.iter_child_nodes(module.parents[handler])
+    return not any(isinstance(node, ast.Import | ast.ImportFrom) for node in tried) and all(
+        isinstance(node, ast.Assign) and _is_blank(node.value) and literal(node.value) is not True
+        for node in handler.body
+    )
 
 
 def _is_an_attempt(handler: ast.ExceptHandler, module: Module) -> bool:
@@ -112,6 +122,7 @@ def _returns_error_text(node: ast.Return, module: Module) -> bool:
     value, scope = node.value, module.scope(node)
     if value is None or not isinstance(scope, Function) or scope.decorator_list:
         return False  # A view's text is its response.
+    value = _just_assigned(node, module) or value
     text = _leading_text(value)
     if (
         text is None
@@ -128,6 +139,15 @@ def _returns_error_text(node: ast.Return, module: Module) -> bool:
     return uses_error or bool(
         re.search(r"error|fail|invalid|not found|cannot|could not", text, re.I)
     )
+
+
+def _just_assigned(node: ast.Return, module: Module) -> ast.expr | None:
+    """What the same handler stored in the variable that it returns."""
+    handler = module.parents[node]
+    if not isinstance(handler, ast.ExceptHandler) or not isinstance(node.value, ast.Name):
+        return None
+    stores = (item for item in reversed(handler.body) if isinstance(item, ast.Assign))
+    return next((item.value for item in stores if dotted(item.targets[0]) == node.value.id), None)
 
 
 def _leading_text(node: ast.expr) -> str | None:

@@ -14,10 +14,9 @@ _MUST_CLOSE = _FILES | words(
     "mysql.connector.connect urllib.request.urlopen"
 )
 _TAKES_OVER = words("closing enter_context append add callback addCleanup register")
+_VERBS = words("get post put patch delete head options request")
 _TIMEOUT_POSITIONS: dict[str, int | None] = {
-    **{
-        f"requests.{verb}": None for verb in words("get post put patch delete head options request")
-    },
+    **{f"{client}.{verb}": None for client in ("requests", "requests.Session") for verb in _VERBS},
     "urllib.request.urlopen": 2,
     "socket.create_connection": 1,
     "http.client.HTTPConnection": 2,
@@ -29,9 +28,35 @@ _TIMEOUT_POSITIONS: dict[str, int | None] = {
 
 
 def check(module: Module) -> Iterator[Finding]:
+    types = _known_types(module)
     for name, call in module.calls:
+        if isinstance(call.func, ast.Attribute):
+            owner = call.func.value
+            made = _type_of(owner, module) or types.get(dotted(owner))
+            name = f"{made}.{call.func.attr}" if made else name
         for rule, message in _problems(name, call, module):
             yield notes.quality(call.lineno, rule, "low", "error-handling", message)
+
+
+def _known_types(module: Module) -> dict[str, str]:
+    """The names that, wherever the file binds them, hold a path or an HTTP session."""
+    bound = [(dotted(node.targets[0]), node.value) for node in module.all(ast.Assign)]
+    bound += [
+        (dotted(node.optional_vars), node.context_expr)
+        for node in module.all(ast.withitem)
+        if node.optional_vars
+    ]
+    bound += [(node.arg, node.annotation) for node in module.all(ast.arg) if node.annotation]
+    types: dict[str, str] = {}
+    for name, value in bound:
+        made = _type_of(value, module)
+        types[name] = made if name and types.get(name, made) == made else ""
+    return types
+
+
+def _type_of(node: ast.expr, module: Module) -> str:
+    name = module.resolve(node.func if isinstance(node, ast.Call) else node)
+    return name if name in ("pathlib.Path", "requests.Session") else ""
 
 
 def _problems(name: str, call: ast.Call, module: Module) -> Iterator[tuple[str, str]]:
@@ -48,10 +73,12 @@ def _problems(name: str, call: ast.Call, module: Module) -> Iterator[tuple[str, 
 
 
 def _lacks_encoding(name: str, call: ast.Call) -> bool:
-    if name in _FILES:
-        mode = argument(call, 1, "mode")
+    if name in _FILES or name == "pathlib.Path.open":
+        place = int(name in _FILES)
+        mode = argument(call, place, "mode")
         text = "r" if mode is None else literal(mode)
-        return isinstance(text, str) and "b" not in text and not argument(call, 3, "encoding")
+        is_text = isinstance(text, str) and "b" not in text
+        return is_text and not argument(call, place + 2, "encoding")
     method = call.func.attr if isinstance(call.func, ast.Attribute) else ""
     position = {"read_text": 0, "write_text": 1}.get(method)
     return position is not None and not argument(call, position, "encoding")

@@ -62,7 +62,10 @@ class Context:
 
     def method(self, owner: ast.AST | None, name: str) -> Function | None:
         members = (node for found in self.lineage(owner) for node in reversed(found.body))
-        return next((n for n in members if isinstance(n, Function) and n.name == name), None)
+        named = (n for n in members if isinstance(n, Function) and n.name == name)
+        # A property's setter has the getter's name.
+        accessors = {f"{name}.setter", f"{name}.deleter"}
+        return next((n for n in named if accessors.isdisjoint(map(dotted, n.decorator_list))), None)
 
     def attribute(self, owner: ast.AST | None, name: str) -> Value | None:
         stored = (self.fields.get((found, name)) for found in self.lineage(owner))

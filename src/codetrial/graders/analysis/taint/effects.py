@@ -6,7 +6,7 @@ from abc import abstractmethod
 from dataclasses import replace
 
 from codetrial.graders.analysis.names import Function, dotted, last, words
-from codetrial.graders.analysis.taint import guards, library, sinks, sources, strings
+from codetrial.graders.analysis.taint import deferred, guards, library, sinks, sources, strings
 from codetrial.graders.analysis.taint.call import Call
 from codetrial.graders.analysis.taint.context import Context, Outcome
 from codetrial.graders.analysis.taint.expressions import Expressions
@@ -42,6 +42,10 @@ class Effects(Expressions):
         ):
             return self._followed(callee.definition, call, state)
         self.calls[node] = call
+        if (later := deferred.handed_over(node)) is not None:
+            return mix([self.call(later, state)])
+        if call.method == "parse_args":
+            return sources.parsed_arguments(call, self.context.module)
         for kind, value in sinks.hits(call):
             if kind != Kind.HTML or not self._sets_other_content_type():
                 self.context.check(kind, value, node.lineno)
@@ -146,6 +150,8 @@ class Effects(Expressions):
                 owner = self.evaluate(target.value, state)
                 if isinstance(owner.definition, ast.ClassDef):
                     self.context.store(owner.definition, target.attr, value)
+                elif owner.name in sources.REQUEST_GLOBALS:
+                    self.context.store(None, f"{owner.name}.{target.attr}", value)
                 if name := dotted(target):
                     self._bind(name, value, state)
             case ast.Subscript():

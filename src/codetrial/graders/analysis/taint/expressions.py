@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from dataclasses import replace
 
 from codetrial.graders.analysis.names import dotted
-from codetrial.graders.analysis.taint import guards, library, sources, strings
+from codetrial.graders.analysis.taint import deferred, guards, library, sources, strings
 from codetrial.graders.analysis.taint.call import Call
 from codetrial.graders.analysis.taint.context import Context, Outcome
 from codetrial.graders.analysis.taint.operators import constant_value, operate
@@ -59,10 +59,14 @@ class Expressions(ABC):
                 return self.variable(node.id, node.lineno, state)
             case ast.Constant():
                 return constant_value(node.value)
+            case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int(number))):
+                return constant_value(-number)
             case ast.Call():
                 return self.call(node, state)
             case ast.Attribute():
-                return self.attribute(node, self.evaluate(node.value, state), state)
+                found = self.attribute(node, self.evaluate(node.value, state), state)
+                getter = deferred.getter(node, found.definition)
+                return self.call(getter, state) if getter else found
             case ast.Subscript():
                 return self._subscript(node, state)
             case ast.BinOp():
@@ -123,6 +127,8 @@ class Expressions(ABC):
             return stored
         if (untrusted := sources.field(owner, name, line)) is not None:
             return _as_cleared(untrusted, state)
+        if (stored := self.context.fields.get((None, f"{owner.name}.{name}"))) is not None:
+            return _as_cleared(stored, state)
         if owner.name == "<model>" and isinstance(owner.constant, frozenset):
             return CLEAN if f".{name}" in owner.constant else state.part(owner, f".{name}")
         if owner.definition is not None:

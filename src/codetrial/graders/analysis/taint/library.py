@@ -48,10 +48,28 @@ _LISTS = words("list sorted reversed set frozenset")
 
 
 def result(call: Call, state: State) -> Value:
-    for model in (sources.called, sanitisers.by_pattern, sanitisers.by_name, _text, _path):
+    for model in (
+        sources.called,
+        _template,
+        sanitisers.by_pattern,
+        sanitisers.by_name,
+        _text,
+        _path,
+    ):
         if (value := model(call)) is not None:
             return value
     return _collection(call, state) or _same_data(call, state) or _anything_else(call, state)
+
+
+def _template(call: Call) -> Value | None:
+    """Jinja on its own, unlike under a framework, escapes nothing unless it is told to."""
+    if call.name == "jinja2.Template" and "autoescape" not in call.named:
+        text = call.first.exact_text
+        if text and not re.search(r"\|\s*(e|escape|tojson|int)\b|autoescape", text):
+            return Value(name="<unescaped>", text=text)
+    if call.name == "<unescaped>.render":
+        return strings.concatenate([call.receiver, *call.arguments])
+    return None
 
 
 def _text(call: Call) -> Value | None:
@@ -113,6 +131,10 @@ def _collection(call: Call, state: State) -> Value | None:
         )
         pair = container("tuple", [(0, state.element(receiver)), (1, values)])
         return container("list", [(None, pair if call.method == "items" else values)])
+    if call.name.endswith("path.splitext"):
+        stem, extension = (state.part(call.first, f"splitext()[{n}]") for n in (0, 1))
+        extension = extension.made_safe(Kind.PATH)  # It cannot hold a separator.
+        return container("tuple", [(0, stem), (1, extension)])
     if call.name in ("enumerate", "zip"):
         columns = [CLEAN, call.first] if call.name == "enumerate" else call.positional
         row = container("tuple", enumerate(state.element(column) for column in columns))
@@ -146,6 +168,8 @@ def subscript(owner: Value, key: Value, state: State) -> Value:
     known = key.exact_text if key.text is not None else key.constant
     if owner.items is None:
         return state.part(owner, "[?]" if known is None else f"[{known!r}]"[:60])
+    if isinstance(known, int) and known < 0 and owner.name == "tuple":
+        known += len(owner.items)
     exact = None if known is None else owner.item(known)
     return exact or join_all(value for _, value in owner.items)
 
@@ -153,6 +177,8 @@ def subscript(owner: Value, key: Value, state: State) -> Value:
 def _same_data(call: Call, state: State) -> Value | None:
     if call.name in ("urllib.request.Request", "tornado.httpclient.HTTPRequest"):
         return mix([call.get(0, "url") or CLEAN])
+    if call.method == "SQL" and call.name.startswith("psycopg"):
+        return call.first
     if call.method not in _KEEPS_THE_WHOLE:
         return None
     whole = (call.data or [CLEAN])[-1 if call.method == "cast" else 0]

@@ -12,6 +12,7 @@ _ENCODED = Kind.ALL & ~(Kind.PATH | Kind.PROGRAM | Kind.DESERIALISE)
 _BY_FULL_NAME = {
     **dict.fromkeys(words("shlex.quote shlex.join pipes.quote"), Kind.SHELL),
     **dict.fromkeys(words("re.escape regex.escape"), Kind.REGEX),
+    **dict.fromkeys(words("pickle.dumps dill.dumps cloudpickle.dumps"), Kind.DESERIALISE),
     **dict.fromkeys(words("bleach.clean nh3.clean"), Kind.HTML),
     **dict.fromkeys(words("repr ascii json.dumps"), Kind.LOG | Kind.HEADER),
     **dict.fromkeys(words("urllib.parse.quote urllib.quote"), _ENCODED & ~Kind.REDIRECT),

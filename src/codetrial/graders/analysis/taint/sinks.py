@@ -8,7 +8,7 @@ from codetrial.graders.analysis.names import last, words
 from codetrial.graders.analysis.taint import strings
 from codetrial.graders.analysis.taint.call import Call
 from codetrial.graders.analysis.taint.sources import HANDLER, PATH
-from codetrial.graders.analysis.taint.values import CLEAN, HOLE, Kind, Value, mix
+from codetrial.graders.analysis.taint.values import CLEAN, HOLE, Kind, Origin, Value, mix
 
 Hits: TypeAlias = Iterator[tuple[Kind, Value | None]]
 
@@ -132,7 +132,7 @@ _YAML_LOADS = words("yaml.load yaml.load_all")
 def hits(call: Call) -> Hits:
     for kind, position, keywords in _BY_NAME.get(call.name, ()):
         yield kind, call.get(position, *keywords)
-    for finder in (_shell, _query, _file, _page, _network, _log, _other):
+    for finder in (_shell, _query, _file, _page, _network, _log, _saved_model, _other):
         yield from finder(call)
 
 
@@ -179,7 +179,7 @@ def _query(call: Call) -> Hits:
 
 def _runs_sql(call: Call) -> bool:
     if call.method in _QUERIES_ON_A_DATABASE:
-        return bool(_DATABASE.search(call.written_receiver) or "connect" in call.name)
+        return bool(_DATABASE.search(call.written_receiver) or "connect" in call.name.lower())
     if call.method in ("text", "literal_column", "SQL"):
         return (
             call.name.startswith(("sqlalchemy", "psycopg", "text")) or call.written_receiver == "db"
@@ -246,6 +246,17 @@ def _log(call: Call) -> Hits:
         message, *rest = call.positional[call.method == "log" :] or [CLEAN]
         operands = Value(mix(rest).taints, name="tuple", items=tuple(enumerate(rest)))
         yield Kind.LOG, strings.percent(message, operands) if rest else message
+
+
+def _saved_model(call: Call) -> Hits:
+    """These unpickle a file. Loading the one it is given is a function's job; an upload is not."""
+    unpickles = (
+        call.name in ("joblib.load", "shelve.open")
+        or (call.name == "numpy.load" and call.named.get("allow_pickle", CLEAN).constant)
+        or (call.name == "torch.load" and not call.named.get("weights_only", CLEAN).constant)
+    )
+    if unpickles and (sent := [t for t in call.first.taints if t.origin == Origin.REQUEST]):
+        yield Kind.DESERIALISE, Value(frozenset(sent))
 
 
 def _other(call: Call) -> Hits:

@@ -19,7 +19,12 @@ from codetrial.graders.analysis.taint.values import (
 REQUEST = "<request>"
 HANDLER = "<handler>"
 PATH = "pathlib.Path()"
+REQUEST_GLOBALS = words("flask.g quart.g")
+FORM_FIELDS = words("cleaned_data validated_data")
 _MAYBE_REQUEST = "<request?>"
+_CLIENT_TYPE = re.compile(
+    r"(requests|httpx|aiohttp|sqlite3|psycopg2?|asyncpg)\.\w*(Client|Session|Connection|Cursor)$"
+)
 _FRAMEWORKS = words(
     "flask quart django rest_framework fastapi starlette aiohttp tornado bottle sanic pyramid "
     "falcon werkzeug cherrypy litestar"
@@ -86,6 +91,9 @@ def field(owner: Value, attribute: str, line: int) -> Value | None:
         owner.name == HANDLER and attribute in ("path", "headers", "rfile", "kwargs")
     ):
         label = f"self.{attribute}"
+    elif attribute in FORM_FIELDS:
+        # The form may have made a number or a choice of it, but it leaves text as it came.
+        return Value(frozenset([Taint(origin, (attribute,), line, indirect=True)]), name="dict")
     else:
         return None
     # The request's own address leads back to this site.
@@ -103,6 +111,23 @@ def called(call: Call) -> Value | None:
     if from_socket or call.name == "cgi.FieldStorage":
         return source(Origin.REQUEST, f"{call.method}()", line)
     return None
+
+
+def parsed_arguments(call: Call, module: Module) -> Value:
+    """A command line, without the options that argparse converts or limits to some choices."""
+    limited: dict[str, bool] = {}
+    for node in module.all(ast.Call):
+        if getattr(node.func, "attr", "") == "add_argument":
+            given = {item.arg: item.value for item in node.keywords}
+            flags = [str(literal(item)) for item in node.args] or [""]
+            flag = next((flag for flag in flags if flag.startswith("--")), flags[0])
+            name = str(literal(given["dest"])) if "dest" in given else flag.lstrip("-")
+            converts = "type" in given and last(dotted(given["type"])) in _HARMLESS_TYPES
+            step = "." + name.replace("-", "_")
+            limited[step] = limited.get(step, True) and (converts or "choices" in given)
+    whole = source(Origin.INPUT, f"{call.method}()", call.node.lineno)
+    converted = frozenset(step for step, is_limited in limited.items() if is_limited)
+    return Value(whole.taints, name="<model>", constant=converted)
 
 
 def role_of(function: Function, module: Module) -> Role:
@@ -167,6 +192,8 @@ def parameter(
     if _is_request(item.arg, annotation):
         serves = role.is_view or not module.packages or module.packages & _FRAMEWORKS
         return Value(name=REQUEST if serves else _MAYBE_REQUEST)
+    if item.annotation and _CLIENT_TYPE.match(client := module.resolve(item.annotation)):
+        return unknown(f"{client}()")
     if re.search(r"\b(Depends|Security)\(", declared) or "errorhandler" in role.routes:
         return unknown()
     harmless = _is_harmless(annotation, module)

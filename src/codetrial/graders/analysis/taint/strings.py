@@ -13,6 +13,7 @@ _SQL = re.compile(
     |(drop|create|alter|truncate)\s+(table|database|index|view)\s|with\s+\w+\s+as\s*\()""",
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
+_SENTENCE = re.compile(r"[A-Z][a-z]+ (?!.*(?i:\b(where|values)\b))[^*=,(;]*")
 _HTML = re.compile(
     r"</(a|b|i|p|h\d|div|span|td|li|ul|tr|html|body|title|script|pre|form|strong|em)>"
     r"|<(img|input) ",
@@ -26,7 +27,7 @@ _NUMERIC = "dioxXeEfFgG"
 
 
 def looks_like_sql(value: Value) -> bool:
-    return bool(value.text and _SQL.match(value.text))
+    return bool(value.text and _SQL.match(value.text) and not _SENTENCE.fullmatch(value.text))
 
 
 def looks_like_html(value: Value) -> bool:
@@ -40,11 +41,21 @@ def concatenate(parts: Iterable[Value]) -> Value:
     for part in pieces:
         if part.taints and len(pieces) > 1:
             fixed = Kind.URL | Kind.REDIRECT if _HOST_IS_FIXED.match(text) else Kind.NONE
-            placed.append(spliced(part, fixed))
+            placed.append(spliced(_between_quotes(part, text), fixed))
         else:
             placed.append(part)
         text += HOLE if part.text is None else part.text
     return mix(placed, "str", text)
+
+
+def _between_quotes(value: Value, before: str) -> Value:
+    """The quotes that `shlex.quote` adds mean nothing inside another pair."""
+    mark = before[-1:]
+    if value.text is not None or mark not in ("'", '"') or before.count(mark) % 2 == 0:
+        return value
+    return Value(
+        frozenset(t._replace(safe=Kind.NONE) if t.safe == Kind.SHELL else t for t in value.taints)
+    )
 
 
 def spliced(value: Value, safe: Kind = Kind.NONE) -> Value:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from codetrial.core.findings import Finding, Severity
 from codetrial.graders.analysis import notes
+from codetrial.graders.analysis.taint.sources import FORM_FIELDS
 from codetrial.graders.analysis.taint.values import HOLE, Kind, Origin, Taint, Value
 
 
@@ -96,6 +97,8 @@ def _is_safe(taint: Taint, kind: Kind) -> bool:
 def _severity(kind: Kind, taint: Taint, value: Value) -> Severity | None:
     if taint.origin == Origin.REQUEST:
         if taint.indirect:
+            if kind & (_BAD_WHEN_SPLICED | Kind.REDIRECT) and taint.label[0] in FORM_FIELDS:
+                return "medium"
             return "medium" if kind & (_RUNS_CODE | Kind.PATH | Kind.TEMPLATE | Kind.URL) else "low"
         return "medium" if kind & _LESSER else "high"
     if taint.origin == Origin.UNKNOWN:
