@@ -135,3 +135,20 @@ def test_the_untouched_lines_were_all_there_before_and_in_order(before, now):
     kept = [line for number, line in enumerate(now, 1) if number not in change.lines]
     remaining = iter(before)
     assert all(line in remaining for line in kept)
+
+
+def test_a_test_helper_that_runs_its_argument_does_not_block_but_outside_data_does(project):
+    code = """\
+        import subprocess, sys
+        def run(code):
+            subprocess.run([sys.executable, "-c", code], check=True)
+            eval(input())
+        """
+    project.write({"tool.py": code, "tests/test_tool.py": code})
+    found = project.report(grade="security")["findings"]
+    assert sorted((each["path"], each["line"], each["severity"]) for each in found) == [
+        ("tests/test_tool.py", 3, "low"),
+        ("tests/test_tool.py", 4, "high"),
+        ("tool.py", 3, "medium"),
+        ("tool.py", 4, "high"),
+    ]

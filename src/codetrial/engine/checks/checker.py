@@ -37,6 +37,14 @@ from codetrial.graders.static import introduced
 from codetrial.store.checks import new_check_id
 from codetrial.store.store import Store
 
+_MADE_UP = (
+    "code-injection",
+    "command-injection",
+    "sql-injection",
+    "unsafe-deserialisation",
+    "hard-coded-secret",
+)
+
 
 class Checker:
     def __init__(self, names: Sequence[str], given: Mapping[str, Any], options: Options) -> None:
@@ -71,7 +79,7 @@ class Checker:
             for finding in self._sources.findings
             if finding.path in self._chosen or finding.path not in self._sources.paths
         ]
-        static = [*unread, *filter(_matters, analysis.findings)]
+        static = [*unread, *map(_ranked, filter(_matters, analysis.findings))]
         trials = Trials()
         if self._texts and (settings.tests or settings.mutate or settings.fuzz):
             subject = Subject(
@@ -186,6 +194,13 @@ def _matters(finding: Finding) -> bool:
     """A test's parameters are its fixtures, and its branches are mostly asserts."""
     is_minor = finding.dimension == "security" or finding.aspect == "complexity"
     return not (is_minor and finding.severity == "low" and is_test(finding.path))
+
+
+def _ranked(finding: Finding) -> Finding:
+    """A test makes up its own commands, queries and passwords. Outside data there stays high."""
+    if finding.severity == "medium" and finding.rule in _MADE_UP and is_test(finding.path):
+        return replace(finding, severity="low")
+    return finding
 
 
 def _accepted_so_far(settings: Settings, target: str | None) -> tuple[baseline.Accepted, ...]:
