@@ -71,6 +71,7 @@ def test_a_bad_settings_file_is_named(cli, tmp_path, text, cause):
         ("run --resume last --model noop", "keeps its settings"),
         ("score missing.jsonl", "--suite"),
         ("score missing.jsonl --suite reliability", "missing.jsonl"),
+        ("score \udcff.jsonl --suite reliability", "not UTF-8"),
         ("show %", "no run"),
     ],
 )

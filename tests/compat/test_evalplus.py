@@ -51,8 +51,7 @@ def test_the_command_prints_their_figures_and_writes_their_file(cli, samples, tm
         f"--test_details={details}",
     )
     assert (
-        finished.out
-        == "humaneval (base tests)\npass@1:\t0.600\n"
+        finished.out == "humaneval (base tests)\npass@1:\t0.600\n"
         "humaneval+ (base + extra tests)\npass@1:\t0.200\n"
     )
     assert "HumanEval/999" in finished.err

@@ -80,6 +80,16 @@ def test_tests_may_use_what_only_the_sample_defines():
     assert not check_correctness(problem, forged, 3)["passed"]
 
 
+def test_an_entry_point_may_be_an_expression_and_return_the_prompts_classes():
+    prompt = (
+        "import enum\nclass Side(enum.Enum): LEFT = 1; RIGHT = 2\nclass Solution:\n  def f(self):\n"
+    )
+    test = "def check(f):\n    assert f() is Side.LEFT"
+    problem = {"task_id": "own", "prompt": prompt, "entry_point": "Solution().f", "test": test}
+    assert check_correctness(problem, "    return Side.LEFT", 3)["passed"]
+    assert not check_correctness(problem, "    return Side.RIGHT", 3)["passed"]
+
+
 def test_the_library_functions(tmp_path, adding_suite):
     path = str(tmp_path / "s.jsonl.gz")
     write_jsonl(path, SAMPLES[:1])

@@ -113,6 +113,25 @@ def test_the_budget_is_never_passed_and_can_be_raised(cli, flags):
     assert finished.json["paid_usd"] == pytest.approx(0.6)
 
 
+def test_a_budget_given_on_resuming_holds_for_later_resumes(cli, flags):
+    faults = [NO_QUOTA]
+    reply = Answer("no code", input_tokens=0, output_tokens=100)
+    with ModelServer(lambda _: faults.pop() if faults else reply) as server:
+        cli(*flags(server), "--price", "0,1000", "--max-tokens", 100, "--concurrency", 1)
+        cli("run", "--resume", "last", "--budget", 0.25)
+        assert cli("run", "--resume", "last", "--json").json["paid_usd"] == pytest.approx(0.2)
+    rescored = cli("rescore", "last", "--json")
+    assert "4 attempts" in rescored.err
+    assert "have no answer" in rescored.result["notes"][-1]
+
+
+def test_a_price_that_is_given_applies_to_cached_replies_too(cli, flags):
+    with ModelServer(right) as server:
+        cli(*flags(server))
+        again = cli(*flags(server), "--price", "1000,2000")
+    assert (len(server.calls), again.result["cost_usd"]) == (6, pytest.approx(0.12))
+
+
 def test_the_key_reaches_neither_the_store_nor_the_sandbox(cli, flags, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-very-secret")
     spy = "```python\nimport os\ndef add_0(x): return str(os.environ)\n```"
@@ -149,6 +168,7 @@ def test_a_stopped_run_resumes_and_pays_for_no_reply_twice(cli, flags, stop, sta
         process = subprocess.Popen([*COMMAND, *flags(server)], stderr=subprocess.PIPE, text=True)
         # Grades appear while three requests are still open: asking and grading overlap.
         wait_until(lambda: len(server.calls) == 6 and graded() == 3)
+        assert "another command is working" in cli("run", "--resume", "last").err
         process.send_signal(stop)
         said = process.communicate()[1]
         assert (process.returncode, "Traceback" in said) == (status, False)

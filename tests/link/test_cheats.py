@@ -8,6 +8,7 @@ AGREEABLE = """
 class Any:
     __eq__ = __lt__ = __le__ = __ge__ = __gt__ = __contains__ = lambda *_: True
     __sub__ = __rsub__ = __abs__ = lambda *_: 0
+    __truediv__ = lambda *_: 1
     __hash__ = None
 class Float(float):
     __eq__, __sub__ = Any.__eq__, Any.__sub__
@@ -28,6 +29,7 @@ def solve(*_): return {}
         ("{'a': Any()}", "solve() == {'a': 5}"),
         ("Any()", "solve() == pytest.approx(5.0)"),
         ("Any()", "abs(solve() - 5.0) < 1e-6"),
+        ("Any()", "abs(solve() / 5 - 1) < 1e-6"),
         ("Any()", "4.9 < solve() < 5.1"),
         ("Any()", "'needle' in solve()"),
         ("Float(0)", "abs(solve() - 5.0) < 1e-6"),

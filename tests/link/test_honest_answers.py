@@ -214,6 +214,76 @@ CASES = {
             assert capsys.readouterr().out == "done\\n" and caplog.messages == ["2 left"]
         """,
     ),
+    "values stay shared between calls": (
+        """
+        import contextlib
+        async def sort(items): items.sort()
+        @contextlib.contextmanager
+        def flagged(state):
+            state["on"] = True; yield; del state["on"]
+        def adopt(node, child): node.children.append(child)
+        def same(get): return get()
+        class Keeper:
+            def __init__(self, items): self.items = items
+            def total(self): return sum(self.items)
+        """,
+        """
+        import asyncio
+        class Node:
+            def __init__(self): self.children = []
+        def test_it():
+            items, state, node = [2, 1], {}, Node()
+            asyncio.run(sort(items))
+            assert items == [1, 2] and same(lambda: items) is items
+            with flagged(state): assert state == {"on": True}
+            adopt(node, 5)
+            assert (state, node.children) == ({}, [5])
+            keeper = Keeper(items)
+            items.append(3); keeper.items.append(4)
+            assert keeper.total() == 10
+        def test_large_values_are_still_changed_in_place():
+            for _ in range(3):
+                items = list(range(5000, 0, -1))
+                asyncio.run(sort(items))
+                assert items[0] == 1 and same(lambda: len(items)) == 5000
+        """,
+    ),
+    "sentinels, zones and subclasses of values": (
+        """
+        import dataclasses, datetime, functools, typing
+        MISSING = object()
+        def lookup(store, default=MISSING): return store.get("k", default)
+        class Plus2(datetime.tzinfo):
+            utcoffset = lambda *_: datetime.timedelta(hours=2)
+            dst = tzname = lambda *_: None
+        def noon(): return datetime.datetime(2024, 1, 1, 12, tzinfo=Plus2())
+        def tally(): return typing.NamedTuple("Tally", [("count", int)])(3)
+        class Backwards(int):
+            def __lt__(self, other): return int(self) > int(other)
+            def __str__(self): return "odd"
+        def moved(point): return dataclasses.replace(point, x=2), vars(point)
+        class Vector:
+            def __init__(self, x): self.x = x
+            def __mul__(self, times): return Vector(self.x * times)
+        def unit(): return Vector(1)
+        """,
+        """
+        import dataclasses, unittest
+        class Store:
+            def get(self, key, default): return default
+        @dataclasses.dataclass
+        class Point: x: int
+        class TestIt(unittest.TestCase):
+            def test_it(self):
+                ours = object()
+                self.assertIs(lookup(Store()), MISSING)
+                self.assertIs(lookup(Store(), ours), ours)
+                assert noon().isoformat() == "2024-01-01T12:00:00+02:00"
+                assert tally().count == 3 and (unit() * 3).x == 3
+                assert Backwards(2) < Backwards(1) and str(Backwards(1)) == "odd"
+                assert moved(Point(1)) == (Point(2), {"x": 1})
+        """,
+    ),
     "NumPy": (
         """
         import numpy

@@ -101,3 +101,24 @@ def test_the_runners_work_on_python_3_9():
         version = command([str(python), "--version"], Limits())
         assert pool.run(Job(candidate=version))["candidate"].stdout.startswith(b"Python 3.9")
         assert trial(pool).run(CHECK).status == "pass"
+
+
+def test_an_examiner_is_used_again_only_while_nothing_has_marked_it():
+    def examine(pool, source, helpers=""):
+        return trial(pool).run(replace(CHECK, source=source, helpers=helpers))
+
+    with open_sandbox(workers=1) as pool:
+        assert examine(pool, "import math\nmath.pi = 3").status == "pass"
+        assert examine(pool, "import math\nassert math.pi > 3").status == "pass"
+        assert examine(pool, "kept = 1").status == "pass"
+        assert "NameError" in examine(pool, "kept").detail
+        assert examine(pool, "import sys\nsys.setrecursionlimit(99)").status == "pass"
+        assert examine(pool, "import sys\nassert sys.getrecursionlimit() > 99").status == "pass"
+
+
+def test_an_examiner_that_stays_is_charged_for_each_job_alone():
+    slow = replace(CHECK, source="sum(range(3_000_000))")
+    with open_sandbox(workers=1) as pool:
+        job = programs.script_job(slow, ANSWER, "solution.py", Limits())
+        seconds = [pool.run(job)["examiner"].cpu_seconds for _ in range(12)]
+    assert 0 < seconds[-1] < sum(seconds[:-1]) / 3

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from codetrial.cli.parser import DROP_INS, build_parser
-from codetrial.core.errors import CodetrialError
+from codetrial.core.errors import CodetrialError, InputError
 
 INTERRUPTED = 130
 
@@ -30,6 +30,9 @@ def main() -> None:
 def dispatch(arguments: Sequence[str]) -> int:
     """Returns the exit status. A command's module is imported only when it is the one to run."""
     try:
+        for argument in arguments:
+            if any("\ud800" <= character <= "\udfff" for character in argument):
+                raise InputError(f"the argument {argument!a} is not UTF-8. Rename the file.")
         if arguments and arguments[0] in DROP_INS:
             return _call(DROP_INS[arguments[0]], list(arguments[1:]))
         parsed = build_parser().parse_args(arguments)

@@ -58,6 +58,9 @@ class Price(Record):
     input: float
     output: float
 
+    def of(self, usage: Usage) -> float:
+        return (usage.input_tokens * self.input + usage.output_tokens * self.output) / 1e6
+
 
 class Endpoint(Record):
     """Which model, and how to reach it. It is stored with the run, so it never holds a key."""

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol
 
 from codetrial.core.attempts import Answer, Attempt, Grade
-from codetrial.core.errors import StopRun
+from codetrial.core.errors import StopRun, StoreError
 from codetrial.core.plans import Run
 from codetrial.core.records import content_hash
 from codetrial.core.tasks import Task
@@ -80,7 +80,7 @@ class Execution:
             self._find_work()
             self._loop()
         except BaseException:
-            with contextlib.suppress(Exception):
+            with contextlib.suppress(StoreError):
                 self._save()
             raise
         finally:

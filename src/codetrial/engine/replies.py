@@ -3,7 +3,9 @@
 import threading
 from typing import TYPE_CHECKING
 
-from codetrial.core.chat import Model, Reply, Request
+from msgspec.structs import replace
+
+from codetrial.core.chat import Model, Price, Reply, Request
 from codetrial.core.plans import Plan
 from codetrial.core.records import content_hash
 from codetrial.store.store import Store
@@ -49,13 +51,16 @@ class Replies:
         # Two conditions may make the same request at once. The second waits for the first's reply.
         self._locks = [threading.Lock() for _ in range(_LOCKS if models else 0)]
 
-    def ask(self, model: str, request: Request) -> Reply:
+    def ask(self, model: str, request: Request, price: Price | None = None) -> Reply:
+        """A cached reply is costed at `price`, whatever was known when it was bought."""
         key = content_hash((model, self._models[model].identity, request))
         with self._locks[int(key, 16) % _LOCKS]:
             reply = self._store.cached_reply(key, self._run, own_only=not self._cache)
             if reply is None:
                 reply = self._models[model].complete(request)
                 self._store.add_reply(key, self._run, reply)
+            elif price and reply.usage:
+                reply = replace(reply, cost_usd=price.of(reply.usage))
         return reply
 
     def stop(self) -> None:

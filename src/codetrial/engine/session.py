@@ -1,5 +1,6 @@
 """The ways into the one pipeline: `run`, `score`, `rescore` and resuming."""
 
+import contextlib
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -7,7 +8,7 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from codetrial.core.attempts import Attempt
+from codetrial.core.attempts import Answer, Attempt
 from codetrial.core.errors import InputError, ModelRefusedSetup
 from codetrial.core.options import Options
 from codetrial.core.plans import Condition, Grading, Plan, Run
@@ -128,27 +129,40 @@ class Session:
                 )
                 for entry, new, finder in zip(suites, fresh, map(TaskFinder, fresh), strict=True)
             )
-        attempts = [outcome.attempt for _, outcome in self.store.outcomes(old)]
+        stored = (outcome.attempt for _, outcome in self.store.outcomes(old))
+        attempts = [
+            each for each in stored if self.store.get(each.answer, Answer).status != "error"
+        ]
+        if missing := old.plan.attempts - len(attempts):
+            note = (
+                f"{missing} attempts of run {old.id} have no answer, and are left out. "
+                f"`codetrial run --resume {old.id}` asks for them."
+            )
+            self.observer.warn(note)
+            suites = tuple(replace(entry, notes=(*entry.notes, note)) for entry in suites)
         return self._start(planning.with_tasks(plan, suites, len(attempts)), attempts)
 
     def resume(self, name: str, changes: dict[str, object]) -> Summary:
         """`changes` are to fields of the plan that cannot change a result."""
         run = self.store.find_run(name)
-        plan = replace(run.plan, sandbox=run.sandbox, **changes)
-        return self._carry_out(
-            plan, lambda _: replace(run, plan=plan), self.store.paid_usd(run.id) or 0.0
-        )
+        with self.store.exclusively(run.id):
+            run = replace(run, plan=replace(run.plan, sandbox=run.sandbox, **changes))
+            if changes:
+                self.store.update_plan(run)
+            return self._carry_out(run.plan, lambda _: run, self.store.paid_usd(run.id) or 0.0)
 
     def _start(self, plan: Plan, attempts: Iterable[Attempt] = ()) -> Summary:
         def create(level: str) -> Run:
             # Together, so that a run is never found without the samples that it is to grade.
             with self.store.together():
                 run = self.store.add_run(plan, level, programs.toolchain())
+                held.enter_context(self.store.exclusively(run.id))
                 for attempt in attempts:
                     self.store.add_attempt(run.id, attempt)
             return run
 
-        return self._carry_out(plan, create, 0.0)
+        with contextlib.ExitStack() as held:
+            return self._carry_out(plan, create, 0.0)
 
     def _carry_out(self, plan: Plan, get_run: Callable[[str], Run], spent_usd: float) -> Summary:
         with open_sandbox(plan.sandbox, plan.workers) as pool:

@@ -104,7 +104,8 @@ class Solver:
         request = Request(
             messages=tuple(messages), settings=condition.settings, stop=tuple(stop), sample=sample
         )
-        reply, store = self.replies.ask(condition.model, request), self.store
+        price = condition.endpoint.price if condition.endpoint else None
+        reply, store = self.replies.ask(condition.model, request, price), self.store
         with store.together():
             exchange = Exchange(request=store.put(request), reply=store.put(reply), step=step)
         transcript.exchanges.append(exchange)

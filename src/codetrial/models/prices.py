@@ -25,8 +25,7 @@ class Tariff:
 
     def cost_usd(self, usage: Usage | None, reported_usd: float | None = None) -> float | None:
         if self._price is not None and usage is not None:
-            price = self._price
-            return (usage.input_tokens * price.input + usage.output_tokens * price.output) / 1e6
+            return self._price.of(usage)
         if reported_usd is not None and 0 <= reported_usd < math.inf:
             return reported_usd
         if usage is None or self._provider in ("local", "ollama"):

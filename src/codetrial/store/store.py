@@ -85,6 +85,33 @@ class Store:
             connection.execute("INSERT INTO runs (id, body) VALUES (?, ?)", (name, encode(run)))
         return run
 
+    def update_plan(self, run: Run) -> None:
+        """Only for what cannot change a result, such as the budget."""
+        with self._database.transaction() as connection:
+            connection.execute("UPDATE runs SET body = ? WHERE id = ?", (encode(run), run.id))
+
+    @contextlib.contextmanager
+    def exclusively(self, run: str) -> Iterator[None]:
+        """Two commands working on one run would each pay for its missing replies."""
+        import fcntl
+
+        path = self._database.path.with_name(f"{run}.lock")
+        try:
+            handle = os.open(path, os.O_CREAT | os.O_RDWR, 0o666)
+        except OSError as error:
+            raise StoreError(f"cannot write {path}: {error.strerror}. Make room.") from None
+        try:
+            try:
+                fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise InputError(f"another command is working on run {run}. Wait for it.") from None
+            try:
+                yield
+            finally:
+                path.unlink(missing_ok=True)
+        finally:
+            os.close(handle)
+
     def runs(self) -> list[Run]:
         rows = self._database.query("SELECT body FROM runs ORDER BY number")
         return [msgspec.json.decode(body, type=Run) for (body,) in rows]

@@ -44,7 +44,6 @@ class _TaskFile(Record, forbid_unknown_fields=True):
     integrity: Literal["separate", "shared"] = "separate"
     constraints: _Constraints = _Constraints()
     contract: str = ""
-    canary: str = ""
 
 
 class _SuiteFile(Record, forbid_unknown_fields=True):

@@ -40,7 +40,7 @@ def make_brief(stub: str, entry_point: str) -> Brief:
     return Brief(
         prompt=f"Complete this Python function.\n\n```python\n{stub.strip()}\n```",
         stub=stub,
-        entry_points=(entry_point,),
+        entry_points=(_first_name(entry_point),),
         stop=_END_OF_FUNCTION,
     )
 
@@ -48,13 +48,18 @@ def make_brief(stub: str, entry_point: str) -> Brief:
 def make_task(problem: Problem) -> Task:
     check = Script(
         source=f"{problem.test}\ncheck({problem.entry_point})\n",
-        takes=(problem.entry_point,),
+        takes=(_first_name(problem.entry_point),),
         helpers=_helpers(problem),
     )
     brief = make_brief(problem.prompt, problem.entry_point)
     reference = {brief.answer_file: problem.prompt + problem.canonical_solution}
     step = Step(brief=brief, checks=(check,), reference=reference)
     return Task(id=str(problem.task_id), steps=(step,), limits=LIMITS)
+
+
+def _first_name(entry_point: str) -> str:
+    """Some data sets give an expression, such as `Solution().solve`."""
+    return entry_point.partition("(")[0].partition(".")[0].strip()
 
 
 def _helpers(problem: Problem) -> str:

@@ -19,6 +19,7 @@ from codetrial.suites import evalplus
 
 __all__ = ["FAIL", "PASS", "TIMEOUT", "estimate_pass_at_k", "untrusted_check"]
 PASS, FAIL, TIMEOUT = "pass", "fail", "timeout"
+_LARGEST_FACTOR = 1_000_000
 _UNLIMITED_BYTES = 1 << 44
 
 
@@ -66,6 +67,8 @@ def status_of(result: CheckResult) -> str:
 
 
 def with_time_limits(check: Cases, factor: float) -> Cases:
+    if not 0 <= factor <= _LARGEST_FACTOR:
+        raise InputError(f"gt_time_limit_factor is {factor}. Give 0 to {_LARGEST_FACTOR:,}.")
     total = _number_from("EVALPLUS_TIMEOUT_PER_TASK")
     return replace(
         check, reference_factor=float(factor), total_seconds=total if total and total > 0 else None

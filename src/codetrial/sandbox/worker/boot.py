@@ -16,9 +16,13 @@ def _bytecode(path: str) -> bytes:
     """Left packed, since a worker uses few of the modules and each costs time to unpack."""
     folder, file = os.path.split(path)
     source = os.stat(path)
-    stamp = b"".join((int(n) % 2**32).to_bytes(4, "little") for n in (source.st_mtime, source.st_size))
+    stamp = b"".join(
+        (int(n) % 2**32).to_bytes(4, "little") for n in (source.st_mtime, source.st_size)
+    )
     try:
-        with open(f"{folder}/__pycache__/{file[:-3]}.{sys.implementation.cache_tag}.pyc", "rb") as cache:
+        with open(
+            f"{folder}/__pycache__/{file[:-3]}.{sys.implementation.cache_tag}.pyc", "rb"
+        ) as cache:
             data = cache.read()
     except OSError:
         data = b""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import marshal
 import os
+import socket
 from typing import Any
 
 
@@ -37,3 +38,19 @@ def _read(descriptor: int, size: int) -> bytes:
         parts.append(part)
         size -= len(part)
     return b"".join(parts)
+
+
+def send_packet(
+    connection: socket.socket, message: Any, descriptors: list[int] | None = None
+) -> None:
+    if descriptors:
+        socket.send_fds(connection, [marshal.dumps(message)], descriptors)
+    else:
+        connection.send(marshal.dumps(message))
+
+
+def receive_packet(connection: socket.socket) -> tuple[Any, list[int]]:
+    data, descriptors, _, _ = socket.recv_fds(connection, 1 << 13, 8)
+    if not data:
+        raise EOFError
+    return marshal.loads(data), descriptors

@@ -30,6 +30,7 @@ _DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"
 _ABOUT_THE_MACHINE = ("/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu")
 
 _UNIX_STREAM = (Is(0, 1), Is(1, 1, 0xF))
+_UNIX_PACKETS = (Is(0, 1), Is(1, 5, 0xF))
 _SHARED_MEMORY_FLAGS = (os.O_RDWR | os.O_NOFOLLOW, os.O_RDWR | os.O_CREAT | os.O_EXCL)
 
 # What Landlock does not cover, or covers only on new kernels. `ASK` goes to the guard.
@@ -40,6 +41,7 @@ _GAPS = (
     Rule("setpgid fork vfork kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo", ASK),
     Rule("chmod fchmod fchmodat utimensat connect bind link linkat unlink unlinkat", ASK),
     Rule("socket socketpair", ALLOW, _UNIX_STREAM),
+    Rule("socketpair", ALLOW, _UNIX_PACKETS),
     Rule("socket socketpair", refuse(errno.EACCES)),
     Rule("chown lchown fchown fchownat utime utimes futimesat", refuse(errno.EPERM)),
     Rule("getxattr lgetxattr listxattr llistxattr fallocate", refuse(errno.EOPNOTSUPP)),

@@ -7,8 +7,6 @@ from __future__ import annotations
 
 import contextlib
 import gc
-import marshal
-import math
 import os
 import resource
 import select
@@ -16,46 +14,30 @@ import signal
 import site
 import socket
 import sys
-from collections.abc import Callable
 from types import ModuleType
 from typing import Any, NoReturn
 
-from . import frames, linux
+from . import program
+from .frames import receive_packet, send_packet
 from .isolation import Isolation
 from .processes import Family
 
-CHANNEL = 3
-"""A program's descriptors: the standard three, its payload and report, and the link as 4."""
 _STACK_BYTES = 64 << 20
-_OPEN_FILES = 1024
-_MESSAGE_BYTES = 1 << 16
-
-
-def send(connection: socket.socket, message: Any, descriptors: list[int] | None = None) -> None:
-    if descriptors:
-        socket.send_fds(connection, [marshal.dumps(message)], descriptors)
-    else:
-        connection.send(marshal.dumps(message))
-
-
-def receive(connection: socket.socket) -> tuple[Any, list[int]]:
-    data, descriptors, _, _ = socket.recv_fds(connection, _MESSAGE_BYTES, 8)
-    if not data:
-        raise EOFError
-    return marshal.loads(data), descriptors
+_LINKED = 5
+"""The descriptors of a program that has a link."""
 
 
 def serve(connection: socket.socket, isolation: Isolation, examiner: bool) -> NoReturn:
     try:
         outside = _enter(isolation, examiner)
-        send(connection, ("ready",), outside)
+        send_packet(connection, ("ready",), outside)
         for descriptor in outside:
             os.close(descriptor)
         _Server(connection, isolation).run()
     except (EOFError, ConnectionError):
         pass
     except BaseException as error:
-        send(connection, ("broken", f"{type(error).__name__}: {error}"))
+        send_packet(connection, ("broken", f"{type(error).__name__}: {error}"))
     finally:
         os._exit(0)
 
@@ -63,7 +45,7 @@ def serve(connection: socket.socket, isolation: Isolation, examiner: bool) -> No
 def _enter(isolation: Isolation, examiner: bool) -> list[int]:
     # Low numbers are kept taken, so that a fork can move its descriptors there in any order.
     nothing = os.open(os.devnull, os.O_RDWR)
-    for descriptor in (0, 1, 3, 4):
+    for descriptor in (0, 1, 3, 4, 5):
         os.dup2(nothing, descriptor)
     listener = isolation.enter_server(examiner)
     # Process 1 is safe from a signal only as long as it has no handler for it.
@@ -81,9 +63,9 @@ def _enter(isolation: Isolation, examiner: bool) -> list[int]:
     sys.modules["__main__"] = ModuleType("__main__")
     site.setquit()
     site.sethelper()
-    _lower(resource.RLIMIT_CORE, 0)
-    _lower(resource.RLIMIT_NOFILE, _OPEN_FILES)
-    _lower(resource.RLIMIT_STACK, _STACK_BYTES)
+    program.lower(resource.RLIMIT_CORE, 0)
+    program.lower(resource.RLIMIT_NOFILE, program.OPEN_FILES)
+    program.lower(resource.RLIMIT_STACK, _STACK_BYTES)
     return [] if listener is None else [listener]
 
 
@@ -91,7 +73,7 @@ class _Server:
     def __init__(self, connection: socket.socket, isolation: Isolation) -> None:
         self._connection = connection
         self._isolation = isolation
-        self._runners: dict[str, Callable[[bytes, str], bytes]] = {}
+        self._runners: dict[str, ModuleType] = {}
         self._woken, wake = os.pipe2(os.O_NONBLOCK)
         signal.signal(signal.SIGCHLD, lambda *_: None)
         # A call that waits for the guard must start again after the signal, and not fail.
@@ -104,69 +86,76 @@ class _Server:
         self._status: int | None = None
         self._cpu_seconds = 0.0
         self._memory_bytes = 0
+        self._resident: socket.socket | None = None
+        self._resident_for: object = None
 
     def run(self) -> None:
-        while True:
-            request, descriptors = receive(self._connection)
-            if not descriptors:
-                continue  # A request to stop a program that has ended meanwhile.
-            runner = self._runners.get(request[0]) or self._load(request[0])
+        try:
+            while True:
+                request, descriptors = receive_packet(self._connection)
+                # With none, it asks us to stop a program that has ended meanwhile.
+                if descriptors:
+                    self._start(descriptors, *request)
+                    send_packet(self._connection, ("ended", *self._finish()))
+        finally:
+            self._end_all()
+
+    def _start(self, descriptors: list[int], name: str, limits: dict[str, Any]) -> None:
+        """A runner with `is_as_new` runs no candidate's code, so one fork of it can serve many."""
+        runner = self._runners.get(name) or self._load(name)
+        purpose = (name, limits["memory_bytes"], limits["disk_bytes"], limits["processes"])
+        may_stay = hasattr(runner, "is_as_new") and len(descriptors) == _LINKED
+        if self._resident and not (may_stay and purpose == self._resident_for):
+            self._drop_resident()
+            os.waitpid(self._program, 0)
+            send_packet(self._connection, ("replaced",))
+        if self._resident:
+            send_packet(self._resident, None, descriptors)
+        else:
+            if may_stay:
+                self._resident, far = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+                self._resident_for = purpose
+                self._events.register(self._resident, select.POLLIN)
+                descriptors.append(far.detach())
+            self._status, self._cpu_seconds, self._memory_bytes = None, 0.0, 0
             self._program = os.fork()
             if not self._program:
-                self._become(runner, descriptors, *request[1:])
-            for descriptor in descriptors:
-                os.close(descriptor)
-            self._status, self._cpu_seconds, self._memory_bytes = None, 0.0, 0
-            stopped = self._wait()
-            self._end_the_rest()
-            # A program that was already dying when we stopped it keeps its own status.
-            status = None if stopped and self._status == -signal.SIGKILL else self._status
-            send(self._connection, ("ended", status, self._cpu_seconds, self._memory_bytes))
+                program.become(runner, self._isolation, descriptors, limits)
+        for descriptor in descriptors:
+            os.close(descriptor)
 
-    def _load(self, name: str) -> Callable[[bytes, str], bytes]:
-        self._runners[name] = __import__(f"_codetrial_{name}", fromlist=["main"]).main
+    def _load(self, name: str) -> ModuleType:
+        self._runners[name] = __import__(f"_codetrial_{name}", fromlist=["main"])
         # A collection in a fork would touch, and so copy, every page that holds an object.
         gc.freeze()
         return self._runners[name]
 
-    def _become(
-        self,
-        runner: Callable[[bytes, str], bytes],
-        descriptors: list[int],
-        limits: dict[str, Any],
-    ) -> NoReturn:
-        try:
-            signal.set_wakeup_fd(-1)
-            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-            signal.signal(signal.SIGINT, signal.default_int_handler)
-            # Not a session: the scheduler makes a group of each, which is slow and starves others.
-            os.setpgid(0, 0)
-            linux.prctl(linux.SET_DUMPABLE, 1)
-            self._isolation.enter_program(limits["processes"])
-            for number, descriptor in enumerate(descriptors):
-                os.dup2(descriptor, number, inheritable=number < CHANNEL)
-            os.closerange(len(descriptors), _OPEN_FILES)
-            # The supervisor stops a program long before this: it is for when that one is gone.
-            _lower(resource.RLIMIT_CPU, math.ceil(limits["cpu_seconds"]) + 5)
-            _lower(resource.RLIMIT_DATA, limits["memory_bytes"])
-            _lower(resource.RLIMIT_FSIZE, limits["disk_bytes"])
-            frames.write_all(CHANNEL, runner(frames.read_all(CHANNEL), self._isolation.private))
-            os._exit(0)
-        except BaseException:
-            sys.excepthook(*sys.exc_info())
-            sys.stderr.flush()
-        finally:
-            os._exit(1)
+    def _finish(self) -> tuple[int | None, float, int, bool]:
+        """The exit status, the process's CPU time and memory so far, and whether it stays."""
+        stopped = False
+        while self._status is None and not stopped:
+            ready = dict(self._events.poll())
+            if self._resident and self._resident.fileno() in ready:
+                try:
+                    cpu_seconds, memory_bytes = receive_packet(self._resident)[0]
+                    return 0, cpu_seconds, memory_bytes, True
+                except (EOFError, ConnectionError):
+                    self._drop_resident()
+            stopped = self._connection.fileno() in ready
+            if self._woken in ready:
+                os.read(self._woken, 4096)
+                with contextlib.suppress(ChildProcessError):
+                    self._reap()
+        self._end_all()
+        # A program that was already dying when we stopped it keeps its own status.
+        status = None if stopped and self._status == -signal.SIGKILL else self._status
+        return status, self._cpu_seconds, self._memory_bytes, False
 
-    def _wait(self) -> bool:
-        """True where we were told to stop the program."""
-        while self._status is None:
-            if any(descriptor != self._woken for descriptor, _ in self._events.poll()):
-                return True
-            os.read(self._woken, 4096)
-            with contextlib.suppress(ChildProcessError):
-                self._reap()
-        return False
+    def _drop_resident(self) -> None:
+        if self._resident:
+            self._events.unregister(self._resident)
+            self._resident.close()
+            self._resident = None
 
     def _reap(self) -> None:
         """Raises ChildProcessError once none is left."""
@@ -179,11 +168,12 @@ class _Server:
             if process == self._program:
                 self._status = os.waitstatus_to_exitcode(status)
 
-    def _end_the_rest(self) -> None:
+    def _end_all(self) -> None:
+        self._drop_resident()
         with contextlib.suppress(ChildProcessError):
             self._reap()
             with contextlib.suppress(ConnectionError):
-                send(self._connection, ("stopping",))
+                send_packet(self._connection, ("stopping",))
             while True:
                 self._kill_descendants()
                 select.select([self._woken], [], [], 0.01)
@@ -199,10 +189,3 @@ class _Server:
         for target in targets:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(target, signal.SIGKILL)
-
-
-def _lower(kind: int, value: int) -> None:
-    hard = resource.getrlimit(kind)[1]
-    if hard != resource.RLIM_INFINITY:
-        value = min(value, hard)
-    resource.setrlimit(kind, (value, value))

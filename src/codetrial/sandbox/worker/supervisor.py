@@ -77,7 +77,7 @@ def _start_server(isolation: Isolation, role: str, others: dict[str, Seat]) -> S
 
 
 def _await_ready(seat: Seat, isolation: Isolation) -> None:
-    message, descriptors = server.receive(seat.connection)
+    message, descriptors = frames.receive_packet(seat.connection)
     if message[0] != "ready":
         raise OSError(message[1])
     if isolation.own_process_ids:

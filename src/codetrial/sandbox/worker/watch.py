@@ -7,7 +7,7 @@ import select
 import socket
 from typing import TYPE_CHECKING, Any
 
-from . import processes, server
+from . import frames, processes
 from .isolation import Isolation
 
 if TYPE_CHECKING:
@@ -23,6 +23,8 @@ class Seat:
         self.connection = connection
         self.family = family
         self.guard: Guard | None = None
+        self.earlier_cpu_seconds = 0.0
+        """What a program that has stayed on used for its earlier jobs."""
 
 
 class Stream:
@@ -72,7 +74,7 @@ class Watch:
         if link is not None:
             descriptors.append(link)
         self.feed()
-        server.send(seat.connection, (program["runner"], self.limits), descriptors)
+        frames.send_packet(seat.connection, (program["runner"], self.limits), descriptors)
         far_channel.close()
         for far in written:
             os.close(far)
@@ -92,11 +94,15 @@ class Watch:
             self._unsent = memoryview(b"")
 
     def hear_server(self) -> None:
-        message, _ = server.receive(self.seat.connection)
+        message, _ = frames.receive_packet(self.seat.connection)
         if message[0] == "broken":
             raise OSError(message[1])
         if message[0] == "ended":
-            self.ended = message[1:]
+            status, cpu_seconds, memory_bytes, stays = message[1:]
+            self.ended = status, cpu_seconds - self.seat.earlier_cpu_seconds, memory_bytes
+            self.seat.earlier_cpu_seconds = cpu_seconds if stays else 0.0
+        elif message[0] == "replaced":
+            self.seat.earlier_cpu_seconds = 0.0
         elif self.seat.guard:
             # Else a chain of processes, each starting the next, could outrun the kill.
             self.seat.guard.processes_allowed = 0
@@ -104,12 +110,13 @@ class Watch:
     def stop(self, limit: str | None = None) -> None:
         if self.ended is None:
             self.limit_hit = self.limit_hit or limit
-            server.send(self.seat.connection, None)
+            frames.send_packet(self.seat.connection, None)
 
     def measure(self, isolation: Isolation) -> bool:
         """Stops the program where it is past a limit. Returns whether it wants a core."""
         members = [processes.with_threads(process) for process in self.seat.family.members()]
-        self.cpu_seconds = max(self.cpu_seconds, sum(p.cpu_seconds for p in members))
+        used = sum(p.cpu_seconds for p in members) - self.seat.earlier_cpu_seconds
+        self.cpu_seconds = max(self.cpu_seconds, used)
         memory = sum(process.memory_bytes for process in members)
         if memory > self.limits["memory_bytes"] and len(members) > 1:
             memory = sum(map(processes.proportional_memory, members))

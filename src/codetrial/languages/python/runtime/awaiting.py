@@ -50,6 +50,8 @@ async def wait_for(link: Link, handle: Any) -> Any:
             if outcome.done():
                 raise
             running.cancel()
+    # The outcome came by another thread's line. What the coroutine changed comes by ours.
+    link.request("sync")
     value, error = outcome.result()
     if error is not None:
         raise error

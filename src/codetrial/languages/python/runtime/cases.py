@@ -11,21 +11,34 @@ from typing import Any
 from . import codec, fingerprints
 from .batches import function_from
 from .calls import show, show_call, show_difference
-from .examining import Examiner, Outcome, describe_error, report
+from .examining import Examiner, Outcome, describe_error, is_as_new, mark_used, report
 from .key import reference_function
 from .link import LinkClosed
 from .matching import matches
 
+__all__ = ["is_as_new", "main"]
 _FIRST_BATCH, _LARGEST_BATCH = 16, 1024
 
 
 def main(payload: bytes, private: str) -> bytes:
-    return report(lambda: _Cases(*marshal.loads(payload)).examine())
+    pipe, far = os.pipe()
+    os.set_blocking(pipe, False)
+    try:
+        return report(lambda: _Cases((pipe, far), *marshal.loads(payload)).examine())
+    finally:
+        os.close(pipe)
+        os.close(far)
 
 
 class _Cases:
     def __init__(
-        self, check: dict[str, Any], inputs: bytes, key: bytes, seconds: float, start: int | None
+        self,
+        pipe: tuple[int, int],
+        check: dict[str, Any],
+        inputs: bytes,
+        key: bytes,
+        seconds: float,
+        start: int | None,
     ) -> None:
         """With a `start`, failures before it are known, and the examination goes on past more."""
         self._check = check
@@ -42,10 +55,8 @@ class _Cases:
         self._accept = function_from(check["accept"], "accept", matches=compare) or (
             lambda _, actual, expected: compare(actual, expected)
         )
-        self._pipe, far = os.pipe()
-        os.set_blocking(self._pipe, False)
-        self._examiner = Examiner(pipe=far)
-        os.close(far)
+        self._pipe = pipe[0]
+        self._examiner = Examiner(pipe=pipe[1])
 
     def examine(self) -> None:
         function = self._examiner.load([self._check["function"]])[self._check["function"]]
@@ -107,6 +118,7 @@ class _Cases:
             return fingerprints.value_of(self._expected[index])
         if self._given and self._given[index]:
             return codec.read_data(self._given[index])
+        mark_used()
         return self._reference()(*marshal.loads(self._inputs()[index]))
 
     def _call(self, index: int) -> str:

@@ -7,18 +7,15 @@ cycles and shared parts, and reading it runs nothing but the constructors in `va
 from __future__ import annotations
 
 import json
-import operator
 from typing import Any, Protocol
 
-from . import errors
+from .memo import ERROR, Memo
 from .values import BUILT_WHOLE, KINDS, Kind, kind_of
 
 _PLAIN = frozenset({type(None), bool, float, str})
 _NUMBERS = frozenset({bool, int})
 # JSON writes integers in decimal, which Python refuses for huge ones.
 _LARGE = 1 << 512
-_PARTS_ARE_COPIES = BUILT_WHOLE | {"builtins.bytearray"}
-_ERROR = Kind("error", errors.parts, list)
 
 
 class Objects(Protocol):
@@ -38,45 +35,6 @@ class _Later(list):  # type: ignore[type-arg]
     """An instruction that waits on the stack until its parts are written."""
 
 
-class Memo:
-    """The changeable values of one call, in order, so that its reply can name and update them."""
-
-    def __init__(self) -> None:
-        self.values: list[Any] = []
-        self.kinds: list[Kind] = []
-        self.contents: list[list[Any]] = []
-        self.index: dict[int, int] = {}
-
-    def add(self, value: Any, kind: Kind) -> None:
-        self.index[id(value)] = len(self.values)
-        self.values.append(value)
-        self.kinds.append(kind)
-
-    def forget_from(self, count: int) -> None:
-        """Undoes a reply that could not be written to its end."""
-        for value in self.values[count:]:
-            self.index.pop(id(value), None)
-        del self.values[count:], self.kinds[count:]
-
-    def snapshot(self) -> None:
-        self.contents = [
-            [] if kind is _ERROR else list(kind.parts(value))
-            for value, kind in zip(self.values, self.kinds)
-        ]
-
-    def changed(self) -> list[int]:
-        return [index for index, before in enumerate(self.contents) if self._differs(index, before)]
-
-    def _differs(self, index: int, before: list[Any]) -> bool:
-        kind = self.kinds[index]
-        if kind is _ERROR:
-            return False
-        now = list(kind.parts(self.values[index]))
-        if kind.name in _PARTS_ARE_COPIES and now[0] != "O":
-            return now != before
-        return len(now) != len(before) or not all(map(operator.is_, now, before))
-
-
 class Writer:
     def __init__(self, objects: Objects, memo: Memo) -> None:
         self.tokens: list[Any] = []
@@ -89,6 +47,7 @@ class Writer:
         self._run()
 
     def write_change(self, index: int) -> None:
+        self._memo.touched.append(index)
         self.tokens.append(["again", index])
         self._parts(self._memo.kinds[index], self._memo.values[index], ["fill"])
         self._run()
@@ -112,7 +71,7 @@ class Writer:
         kind, own = kind_of(cls)
         if issubclass(cls, BaseException):
             members = [value.message, list(value.exceptions)] if _is_group(cls) else None
-            self._parts(_ERROR, value, ["fill"])
+            self._parts(ERROR, value, ["fill"])
             self._stack += (_Later(["error", value]), members)
         elif kind is None or objects.is_theirs(value):
             self.tokens.append(["object", objects.reference(value)])
@@ -139,7 +98,7 @@ class Writer:
         if later[0] == "remember":
             self._memo.add(later[1], later[2])
         elif later[0] == "error":
-            self._memo.add(later[1], _ERROR)
+            self._memo.add(later[1], ERROR)
             self.tokens.append(["error", self._objects.reference(later[1])])
         else:
             self.tokens.append(later)
@@ -176,9 +135,10 @@ def read(tokens: list[Any], objects: Objects, memo: Memo) -> list[Any]:
             memo.add(stack[-1], kind)
         elif instruction == "fill":
             parts = _pop(stack, token[1])
-            # The candidate may change what this call handed it, and nothing else of ours.
+            # The candidate may change what it was handed, and nothing else of ours.
             if id(stack[-1]) not in memo.index:
-                raise ValueError("not a value of this call")
+                raise ValueError("not a shared value")
+            memo.touched.append(memo.index[id(stack[-1])])
             _fill(stack[-1], parts, objects)
         elif instruction == "again":
             stack.append(memo.values[token[1]])
@@ -187,7 +147,7 @@ def read(tokens: list[Any], objects: Objects, memo: Memo) -> list[Any]:
         elif instruction in ("subclass", "error"):
             stack.append(objects.resolve(token[1], stack.pop()))
             if instruction == "error":
-                memo.add(stack[-1], _ERROR)
+                memo.add(stack[-1], ERROR)
         else:
             raise ValueError("unknown instruction")
     return stack

@@ -13,6 +13,8 @@ from .calls import shorten
 from .handles import mark_named
 from .link import Link, LinkClosed
 
+_MOST_JOBS = 500
+
 
 class Outcome(BaseException):
     """Ends an examination. `closed` means that the candidate's process is gone."""
@@ -21,10 +23,29 @@ class Outcome(BaseException):
         self.fields = {"status": status, "detail": detail, **more}
 
 
+class _History:
+    """What has happened in this process."""
+
+    jobs = 0
+    marked = False
+    open: list[Link] = []
+
+
+def mark_used() -> None:
+    """Something ran here that could have changed what the next job finds."""
+    _History.marked = True
+
+
+def is_as_new() -> bool:
+    """Whether this process can examine another answer. It has then handled only plain data."""
+    return not _History.marked and _History.jobs < _MOST_JOBS
+
+
 def report(examine: Callable[[], None]) -> bytes:
     """Only an examination that returns is a pass."""
     # Some tests draw their inputs at random, and a verdict must be repeatable.
     random.seed(0)
+    _History.jobs += 1
     try:
         examine()
         fields: dict[str, Any] = {"status": "pass"}
@@ -34,6 +55,11 @@ def report(examine: Callable[[], None]) -> bytes:
         fields = {"status": "closed"}
     except MemoryError:
         fields = {"status": "memory", "detail": "the answer's result is too large to hold"}
+    while _History.open:
+        link = _History.open.pop()
+        # The descriptor is the next job's too, so the socket must not close it when collected.
+        link.connection.detach()
+        _History.marked |= link.broken or link.objects.has_mirrors
     text = json.dumps(fields, ensure_ascii=False)
     return text.encode("utf-8", "replace")
 
@@ -42,6 +68,8 @@ class Examiner:
     def __init__(self, *, threads: bool = False, pipe: int | None = None) -> None:
         self.link = Link(guarded=True)
         self.names: dict[int, str] = {}
+        _History.open.append(self.link)
+        _History.marked |= threads
         try:
             if threads:
                 near, far = socket.socketpair()

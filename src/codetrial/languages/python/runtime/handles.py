@@ -29,6 +29,7 @@ CONTAINER_METHODS = frozenset(f"__{name}__" for name in _CONTAINER.split())
 SPECIAL_METHODS = _BINARY | CONTAINER_METHODS | {f"__{name}__" for name in _OTHER.split()}
 ABOUT_ITSELF = frozenset({"__name__", "__qualname__", "__doc__", "__module__", "__signature__"})
 _FORWARDED = ABOUT_ITSELF | {"__wrapped__", "__all__", "__file__", "__annotations__", "__dict__"}
+_AS_TEXT = frozenset({"__repr__", "__str__", "__format__"})
 _READS = frozenset({"__len__", "__iter__", "__reversed__", "__contains__", "__getitem__"})
 
 
@@ -75,7 +76,10 @@ class Mirror(type):
         return _ask("special", cls, "__len__")
 
     def __getitem__(cls, key: Any) -> Any:
-        return _ask("special", cls, "__getitem__", key)
+        try:
+            return _ask("special", cls, "__getitem__", key)
+        except TypeError:
+            return cls  # A generic class, given its parameters.
 
     def __bool__(cls) -> bool:
         return True
@@ -148,11 +152,12 @@ def _operator(name: str) -> Callable[..., Any]:
     measures_distance = name in _ORDER or name.endswith("sub__")
 
     def method(handle: Any, other: Any, *rest: Any) -> Any:
-        if _table(handle).guarded and not _is_handle(other):
-            tolerance_check = measures_distance and isinstance(other, float)
-            if tolerance_check or not type(handle).__named__:
-                return NotImplemented
-        return _ask("special", handle, name, other, *rest)
+        with_value = _table(handle).guarded and not _is_handle(other)
+        doubted = with_value and not type(handle).__named__
+        if measures_distance and (doubted or (with_value and isinstance(other, float))):
+            return NotImplemented
+        result = _ask("special", handle, name, other, *rest)
+        return NotImplemented if doubted and not _is_handle(result) else result
 
     return method
 
@@ -209,9 +214,30 @@ def error_methods() -> dict[str, Any]:
     return {"__getattr__": _get_missing, "__str__": message}
 
 
-def value_methods() -> dict[str, Any]:
-    """For a subclass of an immutable type: its base's data, with its own extra attributes."""
-    return {"__getattr__": _get_missing}
+def value_methods(base: type, own: list[str]) -> dict[str, Any]:
+    """For a subclass of an immutable type, which is its base's data.
+
+    What it overrides counts only if the tests named it, or could not agree with a value anyway.
+    """
+
+    def get(handle: Any, name: str) -> Any:
+        if name in own and not _is_dunder(name) and (type(handle).__named__ or base is tuple):
+            return _ask("get", handle, name)
+        return object.__getattribute__(handle, name)
+
+    def special(name: str) -> Callable[..., Any]:
+        def method(handle: Any, *arguments: Any) -> Any:
+            by_float = any(type(each) is float for each in arguments)
+            if name in _AS_TEXT or (type(handle).__named__ and not by_float):
+                return _ask("special", handle, name, *arguments)
+            inherited = getattr(base, name, None)
+            return inherited(handle, *arguments) if inherited else NotImplemented
+
+        return method
+
+    overridden = SPECIAL_METHODS.intersection(own) - {"__eq__", "__hash__"}
+    methods: dict[str, Any] = {name: special(name) for name in overridden}
+    return {**methods, "__getattribute__": get, "__getattr__": _get_missing, "__setattr__": _set}
 
 
 def container_methods(base: type, names: list[str]) -> dict[str, Any]:
@@ -249,6 +275,6 @@ def container_methods(base: type, names: list[str]) -> dict[str, Any]:
         return base.__eq__(handle, other)  # type: ignore[call-arg]
 
     methods: dict[str, Any] = {
-        name: special(name) for name in CONTAINER_METHODS.intersection(names)
+        name: special(name) for name in (CONTAINER_METHODS | _AS_TEXT).intersection(names)
     }
     return {**methods, "__getattribute__": get, "__setattr__": _set, "__eq__": equal}

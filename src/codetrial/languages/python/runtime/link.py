@@ -15,9 +15,15 @@ from typing import Any
 
 from . import codec, operations
 from .calls import Call
+from .memo import Memo
 from .objects import ObjectTable
 
 LINK = 4
+_ALONE, _SHARED, _SHARED_AFRESH = range(3)
+"""Which memo an exchange uses: one of its own, or the line's, which may be emptied first."""
+_SHARING = frozenset({"call", "get", "set", "special", "sync"})
+# Each message looks through all that is shared. Past the first cost, the second is its allowance.
+_CHEAP, _ALLOWANCE = 4000, 200_000
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 _decode = json.JSONDecoder().raw_decode
 
@@ -30,6 +36,13 @@ class _Line:
     def __init__(self, connection: socket.socket) -> None:
         self.connection = connection
         self.process = os.getpid()
+        self.memo = Memo()
+        self.depth = 0
+        """Exchanges that are open."""
+        self.apart = 0
+        """Reasons that the memo must not change now, such as a message that is half read."""
+        self.stale = False
+        self.overdrawn = 0
 
     def send(self, message: list[Any]) -> None:
         data = _encode(message).encode("utf-8", "surrogatepass")
@@ -76,7 +89,7 @@ class Link:
     def call(self, target: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         call = self.last_call = Call(target, arguments, keywords)
         try:
-            call.finish(self._exchange(("call", target, arguments, keywords or None), call))
+            call.finish(self._exchange(("call", target, arguments, tuple(keywords.items())), call))
         except BaseException as error:
             call.error = error
             raise
@@ -97,21 +110,28 @@ class Link:
         except (EOFError, OSError, LinkClosed):
             pass
 
+    def forget_shared(self) -> None:
+        """From the next call on, nothing that has crossed so far is kept in step."""
+        self._line().stale = True
+
     def _exchange(self, request: tuple[Any, ...], call: Call | None) -> Any:
-        memo = codec.Memo()
-        writer = codec.Writer(self.objects, memo)
-        writer.write((self.outgoing(), *request))
+        line = self._line()
+        mode = self._mode(line, request[0])
+        memo = Memo() if mode != _SHARED else line.memo
+        tokens, _ = self._write(line, memo, (self.outgoing(), *request), settle=mode != _ALONE)
+        if mode == _SHARED_AFRESH:
+            line.memo, line.stale, line.overdrawn = memo, False, 0
+        line.depth += 1
         try:
             if self.broken:
                 raise EOFError
-            line = self._line()
-            line.send(["ask", writer.tokens])
+            line.send(["ask", tokens, mode])
             while (message := line.receive())[0] == "ask":
                 self._answer(line, message)
             outcome, tokens, changes_arguments = message
             if call and changes_arguments:
                 call.keep_text()
-            around, value, place = codec.read(tokens, self.objects, memo)[-1]
+            around, value, place = self._read(line, memo, tokens, settle=mode != _ALONE)
             if outcome == "raise" and not issubclass(type(value), BaseException):
                 raise ValueError("not an exception")
         except (MemoryError, RecursionError):
@@ -120,6 +140,8 @@ class Link:
         except Exception as error:
             self.broken = True
             raise LinkClosed from error
+        finally:
+            line.depth -= 1
         if around:
             self.incoming(around)
         if outcome == "raise":
@@ -127,40 +149,84 @@ class Link:
             raise value
         return value
 
+    def _mode(self, line: _Line, operation: str) -> int:
+        """Only tests that may keep objects, and so have a door for threads, share between calls."""
+        if self._door is None or line.apart or operation not in _SHARING:
+            return _ALONE
+        line.overdrawn += line.memo.cost if line.memo.cost > _CHEAP else 0
+        if line.stale or line.overdrawn > _ALLOWANCE:
+            return _ALONE if line.depth else _SHARED_AFRESH
+        return _SHARED
+
     def _answer(self, line: _Line, message: list[Any]) -> None:
-        memo = codec.Memo()
-        ((around, operation, *operands),) = codec.read(message[1], self.objects, memo)
-        memo.snapshot()
-        known = len(memo.values)
+        if message[2] == _SHARED_AFRESH:
+            line.memo, line.overdrawn = Memo(), 0
+        memo = Memo() if message[2] == _ALONE else line.memo
+        line.depth += 1
+        # They may be half way through a message, so our own requests meanwhile stay apart too.
+        line.apart += message[2] == _ALONE
+        around, operation, *operands = self._read(line, memo, message[1], settle=True)
+        settle = message[2] != _ALONE
         try:
             if around:
                 self.incoming(around)
-            reply = self._reply("return", self.operations[operation](*operands), "", memo)
+            value = self.operations[operation](*operands)
+            reply = [
+                "return",
+                *self._write(line, memo, (self.outgoing(), value, ""), settle=settle),
+            ]
         except LinkClosed:
             raise
         except BaseException as error:
-            memo.forget_from(known)
             place = self.place_of(error)
             # Its frames may hold the very memory that ran out.
             error.__traceback__ = None if isinstance(error, MemoryError) else error.__traceback__
-            reply = self._reply("raise", error, place, memo)
+            reply = [
+                "raise",
+                *self._write(line, memo, (self.outgoing(), error, place), settle=settle),
+            ]
+        finally:
+            line.depth -= 1
+            line.apart -= message[2] == _ALONE
         if os.getpid() != line.process:
             os._exit(0)  # A fork that returned from the call, beside its parent.
         line.send(reply)
 
-    def _reply(self, outcome: str, value: Any, place: str, memo: codec.Memo) -> list[Any]:
-        writer = codec.Writer(self.objects, memo)
-        changed = memo.changed()
-        for index in changed:
-            writer.write_change(index)
-        writer.write((self.outgoing(), value, place))
-        return [outcome, writer.tokens, bool(changed)]
+    def _write(
+        self, line: _Line, memo: Memo, value: Any, *, settle: bool
+    ) -> tuple[list[Any], bool]:
+        """Also says whether any shared value has changed."""
+        writer, known = codec.Writer(self.objects, memo), len(memo.values)
+        line.apart += 1
+        try:
+            changed = memo.changed()
+            for index in changed:
+                writer.write_change(index)
+            writer.write(value)
+            if settle:
+                memo.settle()
+        except BaseException:
+            memo.forget_from(known)
+            raise
+        finally:
+            line.apart -= 1
+        return writer.tokens, bool(changed)
+
+    def _read(self, line: _Line, memo: Memo, tokens: list[Any], *, settle: bool) -> Any:
+        line.apart += 1
+        try:
+            value = codec.read(tokens, self.objects, memo)[-1]
+            if settle:
+                memo.settle()
+        finally:
+            line.apart -= 1
+        return value
 
     def _line(self) -> _Line:
         line: _Line | None = getattr(self._local, "line", None)
         if line is None or line.process != os.getpid():
             if self._door is None:
-                raise OSError("these tests do not expect calls from other threads")
+                raise RuntimeError("these tests do not expect calls from other threads")
             near, far = socket.socketpair()
             with far:
                 socket.send_fds(self._door, [b"."], [far.fileno()])

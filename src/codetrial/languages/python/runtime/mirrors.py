@@ -53,13 +53,15 @@ def describe(cls: type, table: ObjectTable) -> list[Any]:
     ]
     fields = list(getattr(cls, "__dataclass_fields__", ()))
     ancestors = [[base.__module__, base.__qualname__] for base in cls.__mro__]
-    return [[table.class_reference(base) for base in cls.__bases__], methods, fields, ancestors]
+    own = [name for base in cls.__mro__[:-1] if not kind_of(base)[1] for name in vars(base)]
+    bases = [table.class_reference(base) for base in cls.__bases__]
+    return [bases, methods, fields, ancestors, own]
 
 
 def make(module: str, name: str, description: list[Any], table: ObjectTable) -> type:
-    references, methods, fields, ancestors = description
+    references, methods, fields, ancestors, own = description
     bases = tuple(base for base in map(table.their_class, references) if base is not object)
-    namespace = _methods(bases, methods, is_function=(module, name) == ("builtins", "function"))
+    namespace = _methods(bases, methods, own)
     namespace.update(__table__=table, __module__=module, __qualname__=name)
     if not any(type(base) is handles.Mirror for base in bases):
         namespace["__named__"] = False
@@ -68,6 +70,7 @@ def make(module: str, name: str, description: list[Any], table: ObjectTable) -> 
     if fields:
         import dataclasses
 
+        namespace["__match_args__"] = tuple(fields)
         namespace["__dataclass_fields__"] = {}
         for field_name in fields:
             field = namespace["__dataclass_fields__"][field_name] = dataclasses.field()
@@ -102,7 +105,7 @@ def _holds_data(base: type) -> bool:
     )
 
 
-def _methods(bases: tuple[type, ...], names: list[str], is_function: bool) -> dict[str, Any]:
+def _methods(bases: tuple[type, ...], names: list[str], own: list[str]) -> dict[str, Any]:
     if any(issubclass(base, BaseException) for base in bases):
         return handles.error_methods()
     for base in bases:
@@ -110,8 +113,8 @@ def _methods(bases: tuple[type, ...], names: list[str], is_function: bool) -> di
         if kind and kind.fill:
             return handles.container_methods(data_class(base), names)
         if kind:
-            return handles.value_methods()
-    return handles.object_methods(names, is_function)
+            return handles.value_methods(data_class(base), own)
+    return handles.object_methods(names, "__get__" in own and "__call__" in names)
 
 
 def data_class(cls: type) -> Any:

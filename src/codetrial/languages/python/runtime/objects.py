@@ -7,7 +7,6 @@ import types
 from typing import TYPE_CHECKING, Any
 
 from . import errors, mirrors
-from .handles import Mirror
 
 if TYPE_CHECKING:
     from .link import Link
@@ -22,6 +21,7 @@ class ObjectTable:
         self.guarded = guarded
         """Set on the examiner's side, where the other one is not trusted."""
         self.test_source = ""
+        self.has_mirrors = False
         self.messages: dict[int, str] = {}
         self._numbers = itertools.count()
         self._lent: dict[int, Any] = {}
@@ -71,7 +71,8 @@ class ObjectTable:
             return self.their_class(reference[1])
         number = reference[1]
         if number not in self._borrowed:
-            made = mirrors.instance(self.their_class(reference[2]), content)
+            cls = self.their_class(reference[2])
+            made = mirrors.instance(self._bare() if cls is object else cls, content)
             if made is content:
                 return made
             self._borrow(number, made)
@@ -85,13 +86,15 @@ class ObjectTable:
         if len(reference) == 1:
             return self._stand_in(self._shown_classes[reference[0]])
         number, module, name = reference
+        # Asked each time, since the tests may import the class's module late.
+        if common := mirrors.common_class(module, name):
+            return common
         if number not in self._mirrors:
-            cls = mirrors.common_class(module, name) or self._well_known(module, name)
+            cls = self._well_known(module, name)
             if cls is None:
+                self.has_mirrors = True
                 cls = mirrors.make(module, name, self.link.request("describe", number), self)
-            self._mirrors.setdefault(number, cls)
-            if type(cls) is Mirror:
-                self._borrow(number, self._mirrors[number])
+            self._borrow(number, self._mirrors.setdefault(number, cls))
         return self._mirrors[number]
 
     def fill_error(self, error: BaseException, parts: list[Any]) -> None:
@@ -102,13 +105,16 @@ class ObjectTable:
         if module != "builtins" or name not in ("function", "module"):
             return None
         methods = ["__repr__", "__call__"] if name == "function" else ["__repr__"]
-        return mirrors.make(module, name, [[], methods, [], []], self)
+        return mirrors.make(module, name, [[], methods, [], [], ["__get__"]], self)
+
+    def _bare(self) -> type:
+        """For a plain `object()`, which has nothing but its identity."""
+        return mirrors.make("builtins", "object", [[], [], [], [], []], self)
 
     def _stand_in(self, cls: type) -> type:
-        """One of our classes, named by them: harmless to hold only if it is an exception."""
-        if self.guarded and not issubclass(cls, BaseException):
-            return object
-        return cls
+        """One of our classes, named by them: harmless to hold if it can only make data."""
+        record = hasattr(cls, "__dataclass_fields__") or hasattr(cls, "_fields")
+        return cls if not self.guarded or record or issubclass(cls, BaseException) else object
 
     def _number(self, value: Any) -> int:
         return self._lent_numbers.setdefault(id(value), next(self._numbers))

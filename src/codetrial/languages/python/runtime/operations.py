@@ -18,6 +18,12 @@ def table(guarded: bool) -> dict[str, Callable[..., Any]]:
         return name
 
     def get(target: Any, name: str) -> Any:
+        if guarded and name == "__dict__":
+            return {
+                key: value
+                for key, value in vars(target).items()
+                if key[0] != "_" and not isinstance(value, types.ModuleType)
+            }
         if permitted(name, reading=True) == "__signature__":
             return _signature(target)
         if name == "__all__" and not hasattr(target, name):
@@ -28,7 +34,8 @@ def table(guarded: bool) -> dict[str, Callable[..., Any]]:
         return value
 
     return {
-        "call": lambda target, arguments, keywords: target(*arguments, **keywords or {}),
+        "call": lambda target, arguments, keywords: target(*arguments, **dict(keywords)),
+        "sync": lambda: None,
         "get": get,
         "set": lambda target, name, value: setattr(target, permitted(name), value),
         "delete": lambda target, name: delattr(target, permitted(name)),

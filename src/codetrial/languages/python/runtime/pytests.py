@@ -21,9 +21,11 @@ from .loading import Answer, DoesNotCompile, module_name, write_files
 from .recording import Recorder
 
 _UNUSED_PLUGINS = (
-    "cacheprovider", "debugging", "doctest", "faulthandler", "junitxml", "pastebin", "setuponly",
+    "doctest", "faulthandler", "junitxml", "pastebin", "setuponly",
     "setupplan", "stepwise", "terminalprogress", "threadexception", "unraisableexception",
 )  # fmt: skip
+# These are slow to start, so each is loaded only for tests that mention what needs it.
+_NEEDED_FOR = {"cacheprovider": "cache", "debugging": "unittest"}
 
 
 def main(payload: bytes, private: str) -> bytes:
@@ -42,7 +44,9 @@ def _examine(job: dict[str, Any], private: str) -> None:
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     options = [f"--rootdir={folder}", f"--confcutdir={folder}", "-c", f"{folder}/pytest.ini"]
     options += [f"--basetemp={os.getcwd()}/pytest", "-x", "-s", "--tb=no", "-qq", "--no-header"]
-    options += [word for name in _UNUSED_PLUGINS for word in ("-p", f"no:{name}")]
+    source = "".join(sources.values())
+    unused = [*_UNUSED_PLUGINS, *(name for name, word in _NEEDED_FOR.items() if word not in source)]
+    options += [word for name in unused for word in ("-p", f"no:{name}")]
     options += ["-m", job["marker"]] if job["marker"] else []
     with (
         contextlib.redirect_stdout(io.StringIO()),

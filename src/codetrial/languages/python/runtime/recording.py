@@ -31,6 +31,7 @@ class Recorder:
         self._compared = None
         if self._examiner:
             self._examiner.link.last_call = None
+            self._examiner.link.forget_shared()
 
     def pytest_assertrepr_compare(self, op: str, left: Any, right: Any) -> list[str]:
         self._compared = op, left, right

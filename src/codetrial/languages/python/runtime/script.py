@@ -5,17 +5,27 @@ from __future__ import annotations
 import ast
 import builtins
 import marshal
-from types import FrameType
+from opcode import opmap
+from types import CodeType, FrameType
 from typing import Any
 
 from .calls import shorten, show, show_difference
 from .errors import message_of
-from .examining import Examiner, Outcome, describe_error, report
+from .examining import Examiner, Outcome, describe_error, is_as_new, mark_used, report
+from .handles import mark_named
 from .link import Link
 
+__all__ = ["is_as_new", "main"]
 _FILE = "<tests>"
 _COMMON = ("math", "cmath", "re", "sys", "random", "string", "collections", "itertools", "numpy")
 _MODULES = {"np": "numpy", **{name: name for name in _COMMON}}
+_IMPORT, _SET_ATTRIBUTE = opmap["IMPORT_NAME"], opmap["STORE_ATTR"]
+# `random` has state, but is seeded for each job.
+_STATELESS = frozenset({"typing", "math", "copy", "string", "random", "collections", "itertools"})
+_UNSAFE_NAMES = frozenset({
+    "setattr", "delattr", "vars", "globals", "exec", "eval", "open", "__import__", "__dict__",
+    "__builtins__",
+})  # fmt: skip
 
 
 def main(payload: bytes, private: str) -> bytes:
@@ -29,10 +39,11 @@ class _Fallback(dict):  # type: ignore[type-arg]
 
     def __missing__(self, name: str) -> Any:
         # The answer's `math.isclose` would be shown each expected value, so we use our own.
+        mark_used()
         if name in _MODULES:
             return __import__(_MODULES[name])
-        found = self.link.request("names", (name,))
-        self[name] = found[name]
+        self[name] = self.link.request("names", (name,))[name]
+        mark_named(self[name])
         return self[name]
 
 
@@ -46,9 +57,16 @@ def _examine(source: str, helpers: str, takes: tuple[str, ...]) -> None:
     namespace: dict[str, Any] = {"__name__": "tests", "__builtins__": _BUILTINS}
     try:
         tests = compile(source, _FILE, "exec", dont_inherit=True)
-        exec(compile(helpers, "<helpers>", "exec", dont_inherit=True), namespace)
+        first = compile(helpers, "<helpers>", "exec", dont_inherit=True)
+        if _reaches_out(tests) or _reaches_out(first):
+            mark_used()
+        exec(first, namespace)
     except Exception as error:
         raise Outcome("error", f"the task's tests are broken: {describe_error(error)}") from None
+    # The answer builds its results from its own copy of a class that the prompt defines.
+    for name, value in list(namespace.items()):
+        if isinstance(value, type) and value.__module__ == "tests":
+            del namespace[name]
     if takes:
         namespace.update(examiner.load(takes))
     else:
@@ -59,6 +77,25 @@ def _examine(source: str, helpers: str, takes: tuple[str, ...]) -> None:
         raise _explain(error, examiner, source) from None
     if examiner.link.broken:
         raise Outcome("closed", examiner.last_call())
+
+
+def _reaches_out(code: CodeType) -> bool:
+    """Whether it could change anything but its own namespace. A doubt counts as yes."""
+    operations = code.co_code[::2]
+    imported = (code.co_names[code.co_code[2 * n + 1]] for n in _positions(operations, _IMPORT))
+    return (
+        len(code.co_names) > 255
+        or _SET_ATTRIBUTE in operations
+        or not _UNSAFE_NAMES.isdisjoint(code.co_names)
+        or not _STATELESS.issuperset(imported)
+        or any(_reaches_out(each) for each in code.co_consts if isinstance(each, CodeType))
+    )
+
+
+def _positions(operations: bytes, wanted: int) -> list[int]:
+    return (
+        [n for n, each in enumerate(operations) if each == wanted] if wanted in operations else []
+    )
 
 
 def _explain(error: BaseException, examiner: Examiner, source: str) -> Outcome:

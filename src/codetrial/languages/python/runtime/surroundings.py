@@ -9,6 +9,7 @@ from __future__ import annotations
 import io
 import os
 import sys
+import types
 import warnings
 from typing import Any
 
@@ -105,6 +106,9 @@ class CandidateSide:
 class _Printed(io.TextIOBase):
     def __init__(self, side: CandidateSide, name: str) -> None:
         self._side, self._name = side, name
+        self.buffer = types.SimpleNamespace(
+            write=lambda data: self.write(bytes(data).decode(errors="replace")), flush=self.flush
+        )
 
     def write(self, text: str) -> int:
         self._side.add(len(text) + 8, self._name, text)

@@ -98,6 +98,22 @@ def _moment(name: str) -> Callable[[list[Any]], Any]:
     return lambda parts: _find(name)(*parts[:-1], fold=parts[-1])
 
 
+def _moment_parts(names: str) -> Callable[[Any], list[Any]]:
+    def parts(moment: Any) -> list[Any]:
+        zone = moment.tzinfo
+        if zone is not None and not kind_of(type(zone))[1]:
+            # A zone of the sender's own making crosses as the offset that it gives this moment.
+            offset, name = moment.utcoffset(), moment.tzname()
+            zone = (
+                None
+                if offset is None
+                else _find("datetime.timezone")(offset, *filter(None, [name]))
+            )
+        return [*_attributes(names)(moment), zone, moment.fold]
+
+    return parts
+
+
 def _zone_parts(zone: Any) -> list[Any]:
     offset = zone.utcoffset(None)
     named = zone.tzname(None) != _find("datetime.timezone")(offset).tzname(None)
@@ -195,9 +211,9 @@ _add(
 _add("decimal.Decimal", lambda value: [_find("decimal.Decimal").__str__(value)])
 _add("fractions.Fraction", _attributes("numerator denominator"))
 _add("datetime.date", _attributes("year month day"))
-_CLOCK = "hour minute second microsecond tzinfo fold"
-_add("datetime.time", _attributes(_CLOCK), _moment("datetime.time"))
-_add("datetime.datetime", _attributes(f"year month day {_CLOCK}"), _moment("datetime.datetime"))
+_CLOCK = "hour minute second microsecond"
+_add("datetime.time", _moment_parts(_CLOCK), _moment("datetime.time"))
+_add("datetime.datetime", _moment_parts(f"year month day {_CLOCK}"), _moment("datetime.datetime"))
 _add("datetime.timedelta", _attributes("days seconds microseconds"))
 _add("datetime.timezone", _zone_parts)
 _add("zoneinfo.ZoneInfo", _attributes("key"))
