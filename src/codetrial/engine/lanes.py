@@ -37,6 +37,8 @@ class Lane(Generic[T]):
             try:
                 self._events.put(self._work(item))
             except BaseException as error:
+                # At once: with a full disk, each further request would be paid for and lost.
+                self._closed = True
                 self._events.put(_raiser(error))
 
 

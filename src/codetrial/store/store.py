@@ -13,7 +13,7 @@ import msgspec
 from codetrial._version import __version__
 from codetrial.core.attempts import Attempt, Grade, Outcome
 from codetrial.core.chat import Reply
-from codetrial.core.errors import InputError
+from codetrial.core.errors import InputError, StoreError
 from codetrial.core.folders import store_folder
 from codetrial.core.plans import Plan, Run
 from codetrial.core.records import digest, encode
