@@ -1,6 +1,7 @@
 """Warm workers on this machine."""
 
 import contextlib
+import itertools
 import os
 import queue
 import socket
@@ -96,6 +97,10 @@ class Pool:
             # Some builds of Python cannot start without their library path.
             "environment": _ENVIRONMENT | libraries,
         }
+        # A job's processes wake each other all the time, which costs far less on one core. Only a
+        # pool that fills the machine evenly can give each worker one without getting in the way.
+        cores = sorted(os.sched_getaffinity(0))
+        self._cores = itertools.cycle([None] if size % len(cores) else cores)
         self._lock = threading.Lock()
         self._closed = False
         self._busy: set[_Worker] = set()
@@ -103,11 +108,14 @@ class Pool:
         for _ in range(size):
             self._idle.put(None)
 
+    def _start(self) -> _Worker:
+        return _Worker(self._config | {"core": next(self._cores)})
+
     def warm(self, count: int) -> None:
         """Starts workers without waiting for them."""
         slots = [self._idle.get() for _ in range(min(count, self.size))]
         for worker in reversed(slots):
-            self._idle.put(worker or _Worker(self._config))
+            self._idle.put(worker or self._start())
 
     def run(self, job: Job) -> dict[str, Execution]:
         roles = {"candidate": job.candidate, "examiner": job.examiner}
@@ -117,7 +125,7 @@ class Pool:
             with self._lock:
                 if self._closed:
                     raise SandboxError("the sandbox is closed")
-                worker = worker or _Worker(self._config)
+                worker = worker or self._start()
                 self._busy.add(worker)
             return worker.run(programs)
         except BaseException as error:

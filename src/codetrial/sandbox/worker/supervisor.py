@@ -30,6 +30,8 @@ def main() -> None:
 
 def _work(config: dict[str, Any]) -> None:
     os.umask(0o022)
+    if config["core"] is not None:
+        os.sched_setaffinity(0, {config["core"]})
     for name in config["preload"]:
         __import__(name)
     isolation = _choose(config)
