@@ -19,7 +19,7 @@ from codetrial.core.records import Record, content_hash, digest
 from codetrial.languages.python import programs
 from codetrial.sandbox.jobs import Job, Sandbox
 
-_FORMAT = 1
+_FORMAT = 2
 _REFERENCE_LIMITS = Limits(cpu_seconds=900, memory_bytes=16_384 * MEBIBYTE, output_bytes=1 << 16)
 _locks: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
 

@@ -54,8 +54,8 @@ class Batches:
                 signal.setitimer(signal.ITIMER_PROF, 0)
             if os.getpid() != process:
                 os._exit(0)
-            data = fingerprints.serialise(result)
-            written += os.write(self._pipe, fingerprints.of(data))
+            fingerprint, data = fingerprints.take(result)
+            written += os.write(self._pipe, fingerprint)
             if data is None or len(data) > _HELD_BYTES:
                 # The batch ends here, because a later call could change the result.
                 self._held[index] = lambda result=result: result  # type: ignore[misc]

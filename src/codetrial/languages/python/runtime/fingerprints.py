@@ -15,6 +15,7 @@ from typing import Any
 
 SMALL = 240
 """Up to this many bytes, a fingerprint holds the value itself."""
+_LONG, _SLICE = 50_000, 256
 _HASHED = b"\xff"
 NONE = b"\0"
 """For a value that marshal cannot hold. It matches nothing."""
@@ -55,6 +56,20 @@ def of(data: bytes | None) -> bytes:
     if len(data) <= SMALL:
         return bytes((len(data),)) + data
     return _HASHED + hashlib.sha256(data).digest()
+
+
+def take(value: Any) -> tuple[bytes, bytes | None]:
+    """The fingerprint, and the serialised value unless that would be too large to keep."""
+    if type(value) not in (list, tuple) or len(value) <= _LONG:
+        data = serialise(value)
+        return of(data), data
+    # A slice at a time: serialised whole, it could take more memory than the value does.
+    digest = hashlib.sha256(b"slices")
+    for start in range(0, len(value), _SLICE):
+        if (data := serialise(value[start : start + _SLICE])) is None:
+            return NONE, None
+        digest.update(data)
+    return _HASHED + digest.digest(), None
 
 
 def split(stream: bytes) -> list[bytes]:

@@ -25,11 +25,11 @@ def reference_function(check: dict[str, Any]) -> Callable[..., Any]:
 
 
 def expected_fingerprint(value: Any) -> bytes:
-    data = fingerprints.serialise(value)
+    fingerprint, data = fingerprints.take(value)
     # What does not equal its own copy, as NaN does not, must take the full comparison.
     if data is not None and len(data) < _CHECKED_BYTES and marshal.loads(data) != value:
-        data = None
-    return fingerprints.of(data)
+        return fingerprints.NONE
+    return fingerprint
 
 
 def main(payload: bytes, private: str) -> bytes:
@@ -51,7 +51,9 @@ def main(payload: bytes, private: str) -> bytes:
         seconds.append(time.process_time() - start)
         expected.append(expected_fingerprint(value))
         if with_values:
-            large = len(fingerprints.serialise(value) or b"") > _CHECKED_BYTES
+            fingerprint, kept = fingerprints.take(value)
+            large = fingerprint != fingerprints.NONE and (not kept or len(kept) > _CHECKED_BYTES)
             values.append(expected[-1] if large else codec.write_data(value))
+        del value  # Or two huge results would be held at once.
     parts = marshal.dumps(inputs), marshal.dumps((expected, seconds, None))
     return marshal.dumps((*parts, seconds, time.process_time() - began, values))
