@@ -11,7 +11,8 @@ def print_attempts(rows: Sequence[dict[str, Any]]) -> None:
     if not rows:
         terminal.line("This task has no answer yet.")
     for number, row in enumerate(rows):
-        who = f", {row['model']}, {row['strategy']}" if row.get("strategy") else ""
+        asked = f", condition {row.get('condition')}: {row.get('model')}, {row.get('strategy')}"
+        who = asked if row["exchanges"] else ""
         terminal.line((f"=== {row['task_id']}, sample {row['sample']}{who}", "bold"))
         if not row["exchanges"] and number == 0:
             _section(terminal, "Prompt", row["prompt"])

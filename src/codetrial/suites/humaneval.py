@@ -64,10 +64,13 @@ def _first_name(entry_point: str) -> str:
 
 def _helpers(problem: Problem) -> str:
     """What the tests use, such as an encoder whose inverse is asked for, is the prompt's own."""
-    if problem.prompt.rstrip().endswith(('\n    """', "\n    '''")):
-        return problem.prompt
+    prompt = problem.prompt
+    if prompt.rstrip().endswith(('\n    """', "\n    '''")) and "class " not in prompt:
+        return prompt
     for ending in ("", problem.canonical_solution, "\n    pass"):
         with contextlib.suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
-            ast.parse(problem.prompt + ending)
-            return problem.prompt + ending
+            statements = ast.parse(prompt + ending).body
+            # The answer builds its results from its own copy of a class, so the tests take that.
+            classes = {each.name for each in statements if isinstance(each, ast.ClassDef)}
+            return prompt + ending + "".join(f"\ndel {name}" for name in sorted(classes))
     return ""

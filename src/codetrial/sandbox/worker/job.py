@@ -12,7 +12,7 @@ from typing import Any
 from .isolation import Isolation
 from .watch import Seat, Stream, Watch
 
-_TICK_SECONDS = 0.02
+_TICK_SECONDS = 0.05
 _GRACE_SECONDS = 1.0
 """How long an examiner may sleep once the candidate is gone."""
 _STARVED = 100

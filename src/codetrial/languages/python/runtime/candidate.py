@@ -10,7 +10,7 @@ from typing import Any
 
 from .batches import Batches
 from .link import Link
-from .loading import Answer
+from .loading import Answer, DoesNotCompile
 from .surroundings import CandidateSide
 
 _CHANNEL = 3
@@ -32,7 +32,10 @@ def main(payload: bytes, private: str) -> bytes:
         if watched is not None:
             side = CandidateSide(watched)
             link.outgoing, link.incoming = side.outgoing, side.incoming
-        module = answer.load()
+        try:
+            module = answer.load()
+        except DoesNotCompile as error:
+            return str(error), {}
         return None if names else module, answer.find(names)
 
     link.operations.update(load=load, names=answer.find, module=import_module)

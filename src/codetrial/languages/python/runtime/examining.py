@@ -89,9 +89,9 @@ class Examiner:
             module, found = self.link.request("load", tuple(names), watched)
             found = {name: found[name] for name in names if name in found}
         except BaseException as error:
-            if type(error).__name__ == "DoesNotCompile":
-                raise Outcome("compile_error", shorten(errors.message_of(error), 600)) from None
             raise self.failure("loading the answer", error) from None
+        if type(module) is str:
+            raise Outcome("compile_error", shorten(module, 600))
         for name in names:
             if name not in found:
                 raise Outcome("fail", f"the answer does not define {name}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import functools
 import marshal
 from opcode import opmap
 from types import CodeType, FrameType
@@ -56,17 +57,10 @@ def _examine(source: str, helpers: str, takes: tuple[str, ...]) -> None:
     _BUILTINS.link = examiner.link
     namespace: dict[str, Any] = {"__name__": "tests", "__builtins__": _BUILTINS}
     try:
-        tests = compile(source, _FILE, "exec", dont_inherit=True)
-        first = compile(helpers, "<helpers>", "exec", dont_inherit=True)
-        if _reaches_out(tests) or _reaches_out(first):
-            mark_used()
+        first, tests = _compiled(helpers, source)
         exec(first, namespace)
     except Exception as error:
         raise Outcome("error", f"the task's tests are broken: {describe_error(error)}") from None
-    # The answer builds its results from its own copy of a class that the prompt defines.
-    for name, value in list(namespace.items()):
-        if isinstance(value, type) and value.__module__ == "tests":
-            del namespace[name]
     if takes:
         namespace.update(examiner.load(takes))
     else:
@@ -77,6 +71,16 @@ def _examine(source: str, helpers: str, takes: tuple[str, ...]) -> None:
         raise _explain(error, examiner, source) from None
     if examiner.link.broken:
         raise Outcome("closed", examiner.last_call())
+
+
+@functools.lru_cache(4)
+def _compiled(helpers: str, source: str) -> tuple[CodeType, CodeType]:
+    """A task's samples come one after another."""
+    first = compile(helpers, "<helpers>", "exec", dont_inherit=True)
+    tests = compile(source, _FILE, "exec", dont_inherit=True)
+    if _reaches_out(first) or _reaches_out(tests):
+        mark_used()
+    return first, tests
 
 
 def _reaches_out(code: CodeType) -> bool:
