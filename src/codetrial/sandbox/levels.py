@@ -1,6 +1,5 @@
 """Chooses the strongest level that works here."""
 
-import sys
 from collections.abc import Callable
 
 from codetrial.core.errors import InputError, SandboxError
@@ -23,8 +22,6 @@ def open_pool(level: str | None, view: View, size: int, prove: Callable[[Pool], 
     """`prove` runs a known-good program, and raises SandboxError unless it passes."""
     if level is not None and level not in LEVELS:
         raise InputError(f"there is no sandbox level {level!r}. Choose from: {', '.join(LEVELS)}.")
-    if sys.platform != "linux":
-        raise SandboxError("the sandbox needs Linux. Run codetrial in WSL 2 or in a container.")
     reasons = []
     for candidate in (level,) if level else AUTOMATIC:
         pool = Pool(candidate, view, size)

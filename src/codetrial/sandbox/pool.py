@@ -6,6 +6,7 @@ import os
 import queue
 import socket
 import subprocess
+import sys
 import threading
 from typing import Any, Self
 
@@ -23,6 +24,8 @@ _ENVIRONMENT = {
     "PYTHONUTF8": "1",
     # The order of a set of strings must not differ between two runs of one answer.
     "PYTHONHASHSEED": "0",
+    # A pool with a process for each core of a large machine would pass the process limit.
+    "PYTHON_CPU_COUNT": "2",
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
 }
@@ -87,6 +90,8 @@ class Pool:
     def __init__(
         self, level: str, view: View, size: int, *, landlock_abi: int = _NEWEST_LANDLOCK
     ) -> None:
+        if sys.platform != "linux":
+            raise SandboxError("the sandbox needs Linux. Run codetrial in WSL 2 or in a container.")
         self.level = level
         self.size = size
         libraries = {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}

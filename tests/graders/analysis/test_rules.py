@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from codetrial.graders.analysis.analyse import analyse
-from codetrial.graders.analysis.options import AnalysisOptions
+from codetrial.graders.analysis.options import AnalysisOptions, Benchmark
 from codetrial.graders.analysis.results import ASPECTS
 
 MARK = re.compile(r"  #! (\S+) (\w+)$", re.MULTILINE)
@@ -24,7 +24,8 @@ CASES = {group: load(group) for group in ("security", "quality")}
 @cache
 def findings(group):
     sources = {name: MARK.sub("", text) for name, text in CASES[group].items()}
-    return analyse(sources, AnalysisOptions(groups=(group,))).findings
+    options = AnalysisOptions(groups=(group,), mode=Benchmark(packages=("requests", "msgspec")))
+    return analyse(sources, options).findings
 
 
 @pytest.mark.parametrize(("group", "name"), [(g, name) for g in CASES for name in CASES[g]])

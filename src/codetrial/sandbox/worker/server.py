@@ -61,6 +61,9 @@ def _enter(isolation: Isolation, examiner: bool) -> list[int]:
     # Else multiprocessing would try to start our own script again in each process that it spawns.
     sys.modules["_codetrial_boot"] = sys.modules["__main__"]
     sys.modules["__main__"] = ModuleType("__main__")
+    # Python reads this variable itself only from 3.13 on.
+    cores = int(os.environ["PYTHON_CPU_COUNT"])
+    os.cpu_count = lambda: cores
     site.setquit()
     site.sethelper()
     program.lower(resource.RLIMIT_CORE, 0)
