@@ -104,7 +104,7 @@ def _run_reference(check: Cases, sandbox: Sandbox, inputs: list[Any] | None) -> 
         "examiner"
     ]
     if execution.exit_status != 0:
-        said = execution.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        said = execution.last_error_line
         cause = f"its {execution.limit_hit} limit" if execution.limit_hit else said
         raise SandboxError(f"the reference {check.function} fails on its own inputs: {cause}")
     return execution.report

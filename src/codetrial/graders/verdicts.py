@@ -59,7 +59,7 @@ def _decide(
     if examiner.exit_status is None or examiner.exit_status == -signal.SIGSEGV:
         # We stopped it because the candidate was gone, or a value of the candidate's felled it.
         return _ended_early(doing, candidate.exit_status)
-    said = examiner.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+    said = examiner.last_error_line
     return "error", f"the examiner died ({said or f'exit status {examiner.exit_status}'})"
 
 

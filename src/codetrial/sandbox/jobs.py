@@ -39,6 +39,11 @@ class Execution(Record):
     report: bytes
     limit_hit: LimitHit | None
 
+    @property
+    def last_error_line(self) -> str:
+        """Where a traceback names its exception."""
+        return self.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+
 
 class Sandbox(Protocol):
     @property

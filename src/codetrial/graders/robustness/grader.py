@@ -108,7 +108,7 @@ def _examine(submission: Submission, found: Study, workshop: Workshop, compare: 
     if examiner.exit_status != 1:
         # An error has no score, so an answer must not be able to bring one about.
         return _Found(counterexample="the answer broke off its examination")
-    said = examiner.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+    said = examiner.last_error_line
     raise SandboxError(f"the examiner died ({said})")
 
 

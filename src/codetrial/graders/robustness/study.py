@@ -102,6 +102,6 @@ def _run(
         return json.loads(execution.report)
     if substitutes is not None:
         return False
-    said = execution.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+    said = execution.last_error_line
     cause = f"its {execution.limit_hit} limit" if execution.limit_hit else said
     raise SandboxError(f"no inputs could be made from the task's reference and contract: {cause}")
