@@ -10,7 +10,7 @@ import tomli_w
 from support import ROOT, require
 
 from codetrial.core.sources import PLAIN_FILE
-from codetrial.graders.repository_runs import Event, TestRun
+from codetrial.graders.repository.runs import Event, TestRun
 from codetrial.repositories.diffs import changes_between, write_patch
 
 BUGGY = "def add(a, b):\n    return a - b\n\n\ndef double(a):\n    return 2 * a\n"

@@ -11,7 +11,7 @@ from codetrial.core.attempts import Answer, Grade
 from codetrial.core.errors import InputError
 from codetrial.core.samples import read_samples
 from codetrial.graders.base import Submission, Workshop
-from codetrial.graders.repository_files import as_changed_files
+from codetrial.graders.repository.files import as_changed_files
 from codetrial.repositories.diffs import changed
 from codetrial.repositories.edits import read_edits
 from codetrial.repositories.patches import apply_patch

@@ -18,7 +18,7 @@ from codetrial.builders.history_commits import Change, History
 from codetrial.builders.history_statements import statement_for
 from codetrial.builders.history_tests import _Bench, _first_that_works, _sort_tests
 from codetrial.core.limits import Limits
-from codetrial.graders.repository_runs import Event
+from codetrial.graders.repository.runs import Event
 from codetrial.repositories.origins import read_folder
 from codetrial.repositories.sources import files_of
 from codetrial.suites.folder import load_folder

@@ -9,9 +9,9 @@ from support import read_rows, shared_data, write_rows
 from codetrial.core.checks import Repository
 from codetrial.core.sources import Source
 from codetrial.core.tasks import SuiteOptions
-from codetrial.graders.repository_names import find_tests
-from codetrial.graders.repository_rule import unsound
-from codetrial.graders.repository_runs import Event
+from codetrial.graders.repository.names import find_tests
+from codetrial.graders.repository.rule import unsound
+from codetrial.graders.repository.runs import Event
 from codetrial.repositories.patch_text import read_patch
 from codetrial.suites.swebench import load
 

@@ -19,7 +19,7 @@ from codetrial.core.checks import Repository
 from codetrial.core.sources import LINK, Source
 from codetrial.graders import tests
 from codetrial.graders.base import Workshop
-from codetrial.graders.repository_guard import Guard
+from codetrial.graders.repository.guard import Guard
 from codetrial.repositories.diffs import write_patch
 from codetrial.suites.folder import load_folder
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from codetrial.builders.code_modules import Key, Module, Modules, Unfit
-from codetrial.languages.python.reply_names import BUILTINS, IMPORTS, Names
+from codetrial.languages.python.names import BUILTINS, IMPORTS, Names
 
 _OUTSIDE = {
     "the clock": r"time\.(time|monotonic|perf_counter|process_time|sleep|localtime)(_ns)?"

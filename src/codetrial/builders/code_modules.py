@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from codetrial.core.sources import LINK, Files
-from codetrial.languages.python.reply_names import DEFINITIONS, FUNCTIONS, IMPORTS, Names
-from codetrial.languages.python.reply_statements import parse
+from codetrial.languages.python.names import DEFINITIONS, FUNCTIONS, IMPORTS, Names
+from codetrial.languages.python.statements import parse
 
 
 class Unfit(Exception):

@@ -9,7 +9,7 @@ from codetrial.builders.code_modules import Unfit
 from codetrial.builders.recordings import Case, in_turns
 from codetrial.builders.statements import body_of, signature_of
 from codetrial.core.checks.calls import Call
-from codetrial.languages.python.reply_statements import parse
+from codetrial.languages.python.statements import parse
 from codetrial.suites.chains import expression
 
 _MOST_HIDDEN, _MOST_SHOWN = 12, 3

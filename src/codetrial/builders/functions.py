@@ -17,8 +17,8 @@ from codetrial.builders.statements import body_of, gives_away
 from codetrial.builders.turns import Selector
 from codetrial.core.errors import InputError
 from codetrial.core.records import content_hash
-from codetrial.languages.python.reply_names import FUNCTIONS
-from codetrial.languages.python.reply_statements import parse
+from codetrial.languages.python.names import FUNCTIONS
+from codetrial.languages.python.statements import parse
 from codetrial.suites.folder_chains import ChainSettings, write_task
 
 _LONGEST_GIVEN = 12_000

@@ -15,7 +15,7 @@ from codetrial.core.errors import SandboxError
 from codetrial.core.limits import Limits
 from codetrial.core.sources import PLAIN_FILE, Source
 from codetrial.graders.base import Workshop
-from codetrial.graders.repository_runs import TestRun, run_tests
+from codetrial.graders.repository.runs import TestRun, run_tests
 from codetrial.graders.verdicts import describe_limit
 from codetrial.repositories.diffs import changed
 from codetrial.repositories.paths import TestPaths, is_test_module

@@ -7,8 +7,8 @@ from collections import Counter
 from codetrial.builders.code_graph import Graph
 from codetrial.builders.code_modules import Module, Modules, Unfit, is_main_guard
 from codetrial.languages.python.chain_sources import join_parts
-from codetrial.languages.python.reply_names import BUILTINS, DEFINITIONS, IMPORTS, Names
-from codetrial.languages.python.reply_statements import parse
+from codetrial.languages.python.names import BUILTINS, DEFINITIONS, IMPORTS, Names
+from codetrial.languages.python.statements import parse
 from codetrial.suites.apps import PRELUDE
 
 MODULE = "solution"

@@ -15,8 +15,8 @@ from codetrial.core.tasks import Brief, Step, Task
 from codetrial.graders import tests
 from codetrial.languages.python.chain_sources import as_program
 from codetrial.languages.python.extraction import extract
-from codetrial.languages.python.reply_names import Names
-from codetrial.languages.python.reply_statements import parse
+from codetrial.languages.python.names import Names
+from codetrial.languages.python.statements import parse
 from codetrial.strategies.prompting import fenced
 from codetrial.suites.apps import stated_tolerance
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection
 
 from codetrial.builders.code_modules import Unfit
 from codetrial.core.errors import ModelError
-from codetrial.languages.python.reply_statements import parse
+from codetrial.languages.python.statements import parse
 from codetrial.languages.replies import final_answer
 from codetrial.strategies.prompting import fenced
 

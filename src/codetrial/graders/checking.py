@@ -33,7 +33,7 @@ _LOADING_SECONDS = 2.0
 _MODULES = {
     Calls: "calls",
     Harness: "harness",
-    Repository: "repository",
+    Repository: "repository.grader",
     Stdio: "stdio",
     Unittest: "unittests",
 }

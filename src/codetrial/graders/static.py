@@ -44,7 +44,7 @@ class _Static:
 
     def grade(self, submissions: Sequence[Submission], workshop: Workshop) -> list[Grade]:
         if any(each.task.brief.source for each in submissions):
-            from codetrial.graders.repository_files import as_changed_files
+            from codetrial.graders.repository.files import as_changed_files
 
             submissions = [as_changed_files(each, workshop) for each in submissions]
         key = content_hash([(each.task.id, each.task.brief, each.answer) for each in submissions])

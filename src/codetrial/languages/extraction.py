@@ -7,7 +7,7 @@ from codetrial.languages.declarations import Declaration, declarations, members
 from codetrial.languages.lexing import closed, masked, open_braces, substitute
 from codetrial.languages.merging import with_missing
 from codetrial.languages.names import language_named
-from codetrial.languages.python.reply_merging import apply_diff
+from codetrial.languages.python.reply.merging import apply_diff
 from codetrial.languages.replies import Block, final_answer, split_blocks
 
 _MOST_BLOCKS = 64

@@ -42,7 +42,7 @@ def as_message(reply: Reply) -> Message:
 
 def defines_any(code: str, names: Sequence[str]) -> bool:
     """With no names, whether it defines anything at all."""
-    from codetrial.languages.python.reply_statements import split_statements
+    from codetrial.languages.python.statements import split_statements
 
     statements = [each for each in split_statements(code) if not each.is_import]
     if not names:

@@ -9,8 +9,12 @@ from msgspec.structs import replace
 from codetrial.core.checks.calls import Call
 from codetrial.core.checks.stdio import Stdio, StdioTest
 from codetrial.languages.python.chain_sources import as_module, signature_of
-from codetrial.languages.python.reply_pruning import reachable
-from codetrial.languages.python.reply_statements import join_statements, parse, split_statements
+from codetrial.languages.python.statements import (
+    join_statements,
+    parse,
+    reachable,
+    split_statements,
+)
 from codetrial.suites.chains import Chain, expression
 from codetrial.suites.codeflow_records import (
     TOLERANCE,

@@ -13,7 +13,7 @@ from codetrial.core.errors import InputError
 from codetrial.core.records import Record, Tree
 from codetrial.core.tasks import Task
 from codetrial.core.text import read_text, read_toml
-from codetrial.languages.python.reply_statements import parse
+from codetrial.languages.python.statements import parse
 from codetrial.suites import folder_programs
 from codetrial.suites.chains import Chain, Link, fault_of, with_chain
 from codetrial.suites.folder_files import TaskSettings, entries_of

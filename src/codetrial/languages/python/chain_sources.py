@@ -5,12 +5,12 @@ import copy
 import re
 from collections.abc import Iterable
 
-from codetrial.languages.python.reply_names import FUNCTIONS, Names
-from codetrial.languages.python.reply_pruning import reachable
-from codetrial.languages.python.reply_statements import (
+from codetrial.languages.python.names import FUNCTIONS, Names
+from codetrial.languages.python.statements import (
     Statement,
     join_statements,
     parse,
+    reachable,
     split_statements,
 )
 

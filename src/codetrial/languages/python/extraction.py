@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from codetrial.core.tasks import Brief
-from codetrial.languages.python.reply_drafts import Drafts
-from codetrial.languages.python.reply_merging import apply_diff
-from codetrial.languages.python.reply_names import BUILTINS
-from codetrial.languages.python.reply_statements import (
+from codetrial.languages.python.names import BUILTINS
+from codetrial.languages.python.reply.drafts import Drafts
+from codetrial.languages.python.reply.merging import apply_diff
+from codetrial.languages.python.reply.stubs import Stub
+from codetrial.languages.python.statements import (
     Statement,
     join_statements,
     parse,
     split_statements,
 )
-from codetrial.languages.python.reply_stubs import Stub
 from codetrial.languages.replies import Block, final_answer, split_blocks
 
 MAX_BLOCKS = 64

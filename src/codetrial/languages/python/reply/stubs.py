@@ -4,8 +4,8 @@ import ast
 import re
 from itertools import takewhile
 
-from codetrial.languages.python.reply_names import FUNCTIONS, IMPORTS
-from codetrial.languages.python.reply_statements import (
+from codetrial.languages.python.names import FUNCTIONS, IMPORTS
+from codetrial.languages.python.statements import (
     Statement,
     is_code_line,
     margin,

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from codetrial.core.checks import Repository
-from codetrial.graders.repository_names import find_tests
-from codetrial.graders.repository_runs import Event, TestRun
+from codetrial.graders.repository.names import find_tests
+from codetrial.graders.repository.runs import Event, TestRun
 
 _FIXED = ("passed", "xfailed")
 _KEPT = (*_FIXED, "skipped")

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from codetrial.core.checks import Repository
-from codetrial.graders.repository_runs import Event
+from codetrial.graders.repository.runs import Event
 
 
 def find_tests(check: Repository, tests: Iterable[Event]) -> dict[str, list[Event]]:

@@ -3,10 +3,9 @@
 import ast
 import re
 import sys
-from collections.abc import Callable, Iterable
 
-from codetrial.languages.python.reply_names import BUILTINS, root_name
-from codetrial.languages.python.reply_statements import Statement
+from codetrial.languages.python.names import BUILTINS, root_name
+from codetrial.languages.python.statements import Statement, reachable
 
 _TALKING = {"print", "pprint", "input", "exit", "quit", "help", "breakpoint", "display"}
 _RUNNERS = {"unittest", "pytest", "doctest", "testmod", "timeit", "cProfile", "plt"}
@@ -37,27 +36,6 @@ def is_foreign_import(statement: Statement) -> bool:
         return False
     package = (statement.node.module or "").partition(".")[0]
     return package not in sys.stdlib_module_names and package != "numpy"
-
-
-def reachable(
-    names: Iterable[str],
-    statements: Iterable[Statement],
-    through: Callable[[Statement], set[str]] = lambda s: s.names.binds | s.names.changes_now,
-    onward: Callable[[Statement], set[str]] = lambda s: s.names.uses,
-) -> set[str]:
-    """The names, and all that the statements which define them use in turn."""
-    index: dict[str, list[Statement]] = {}
-    for statement in statements:
-        for name in through(statement):
-            index.setdefault(name, []).append(statement)
-    found, pending = set(names), list(names)
-    seen: set[Statement] = set()
-    while pending:
-        for statement in set(index.pop(pending.pop(), ())) - seen:
-            seen.add(statement)
-            pending += onward(statement) - found
-            found |= onward(statement)
-    return found
 
 
 def without_demos(

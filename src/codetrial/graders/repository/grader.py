@@ -13,9 +13,9 @@ from codetrial.core.records import content_hash
 from codetrial.core.sources import Changes
 from codetrial.core.text import printable
 from codetrial.graders.checking import Trial
-from codetrial.graders.repository_guard import Guard, Guarded
-from codetrial.graders.repository_rule import Shortfall, cheats, shortfalls, unsound
-from codetrial.graders.repository_runs import TestRun, run_tests
+from codetrial.graders.repository.guard import Guard, Guarded
+from codetrial.graders.repository.rule import Shortfall, cheats, shortfalls, unsound
+from codetrial.graders.repository.runs import TestRun, run_tests
 from codetrial.graders.verdicts import describe_limit
 from codetrial.repositories.patch_text import BadPatch
 from codetrial.repositories.patches import apply_patch

@@ -3,8 +3,8 @@
 import ast
 import re
 
-from codetrial.languages.python.reply_names import FUNCTIONS
-from codetrial.languages.python.reply_statements import (
+from codetrial.languages.python.names import FUNCTIONS
+from codetrial.languages.python.statements import (
     Statement,
     first_line,
     margin,

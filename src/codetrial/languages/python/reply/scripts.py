@@ -3,8 +3,8 @@
 import ast
 import re
 
-from codetrial.languages.python.reply_pruning import is_test, talks
-from codetrial.languages.python.reply_statements import Statement
+from codetrial.languages.python.reply.pruning import is_test, talks
+from codetrial.languages.python.statements import Statement
 
 # The bare word is no read: a demonstration has `input` as a label, a variable or a keyword.
 _READS_INPUT = (

@@ -4,10 +4,10 @@ import ast
 import re
 import threading
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
-from codetrial.languages.python.reply_names import DEFINITIONS, FUNCTIONS, IMPORTS, Names
+from codetrial.languages.python.names import DEFINITIONS, FUNCTIONS, IMPORTS, Names
 
 _FILE_NAME = "<reply>"
 # A model's invalid escape sequence is not the user's concern.
@@ -140,6 +140,27 @@ def join_statements(statements: Iterable[Statement]) -> str:
         gap = "\n\n" if apart and not statement.above.startswith("\n") else ""
         parts.append(gap + statement.above + statement.code)
     return "".join(parts).lstrip("\n")
+
+
+def reachable(
+    names: Iterable[str],
+    statements: Iterable[Statement],
+    through: Callable[[Statement], set[str]] = lambda s: s.names.binds | s.names.changes_now,
+    onward: Callable[[Statement], set[str]] = lambda s: s.names.uses,
+) -> set[str]:
+    """The names, and all that the statements which define them use in turn."""
+    index: dict[str, list[Statement]] = {}
+    for statement in statements:
+        for name in through(statement):
+            index.setdefault(name, []).append(statement)
+    found, pending = set(names), list(names)
+    seen: set[Statement] = set()
+    while pending:
+        for statement in set(index.pop(pending.pop(), ())) - seen:
+            seen.add(statement)
+            pending += onward(statement) - found
+            found |= onward(statement)
+    return found
 
 
 def first_line(node: ast.stmt, lines: list[str]) -> int:

@@ -3,22 +3,21 @@
 import ast
 import re
 
-from codetrial.languages.python.reply_merging import completed_class, is_method, overlay
-from codetrial.languages.python.reply_names import BUILTINS
-from codetrial.languages.python.reply_pruning import (
+from codetrial.languages.python.names import BUILTINS
+from codetrial.languages.python.reply.merging import completed_class, is_method, overlay
+from codetrial.languages.python.reply.pruning import (
     is_foreign_import,
     is_test,
-    reachable,
     talks,
     without_demos,
 )
-from codetrial.languages.python.reply_scripts import (
+from codetrial.languages.python.reply.scripts import (
     is_next_part,
     is_program,
     is_quotation,
     is_whole_script,
 )
-from codetrial.languages.python.reply_statements import Statement
+from codetrial.languages.python.statements import Statement, reachable
 
 _CORRECTION = (
     r"(?i)\b(?:fix(?:ed)?|correct(?:ed|ion)|oops|wait|actually|forgot|sorry|revised|updated?"

@@ -1,0 +1,1 @@
+"""The parts of `extraction`: from the blocks of a reply to one program."""
