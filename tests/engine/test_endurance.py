@@ -14,7 +14,7 @@ import pytest
 from support import read_rows, shared_data, wait_until, write_rows
 
 import codetrial
-from codetrial.graders.proof import usable_cores
+from codetrial.core.limits import usable_cores
 
 COMMAND = Path(sys.executable).with_name("codetrial")
 

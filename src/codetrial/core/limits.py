@@ -1,5 +1,7 @@
 """What one program may use."""
 
+import os
+
 from codetrial.core.records import Record
 
 MEBIBYTE = 1 << 20
@@ -19,3 +21,7 @@ class Limits(Record):
     @property
     def backstop_seconds(self) -> float:
         return 2 * self.cpu_seconds + 2 if self.wall_seconds is None else self.wall_seconds
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -9,9 +9,10 @@ from codetrial.core.environments import PLAIN
 from codetrial.core.errors import CodetrialError
 from codetrial.core.extras import install_command
 from codetrial.core.folders import cache_folder, data_folder, store_folder
+from codetrial.core.limits import usable_cores
 from codetrial.core.options import find_config, load_options
 from codetrial.core.records import Record
-from codetrial.graders.proof import prove, usable_cores
+from codetrial.graders.proof import prove
 from codetrial.languages import toolchains
 from codetrial.languages.base import Missing
 from codetrial.languages.names import LANGUAGES

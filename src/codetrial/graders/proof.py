@@ -1,11 +1,9 @@
 """Opens a sandbox that has just been seen to work."""
 
-import os
-
 from codetrial.core.checks import Script
 from codetrial.core.environments import PLAIN, Environment
 from codetrial.core.errors import SandboxError
-from codetrial.core.limits import Limits
+from codetrial.core.limits import Limits, usable_cores
 from codetrial.graders.verdicts import judge
 from codetrial.languages.python import programs
 from codetrial.languages.views import view_at
@@ -40,10 +38,6 @@ def open_sandbox(
 
     plain = open_pool(level, plain_view, workers or usable_cores(), prove)
     return Router(plain, open_another)
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def prove(pool: Pool) -> None:

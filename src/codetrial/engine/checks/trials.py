@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from codetrial.core.check_reports import Fuzzed, Mutated, Tested
 from codetrial.core.errors import InputError, SandboxError
 from codetrial.core.findings import Finding
-from codetrial.core.limits import MEBIBYTE, Limits
+from codetrial.core.limits import MEBIBYTE, Limits, usable_cores
 from codetrial.core.options import Options
 from codetrial.core.plans import Grading
 from codetrial.engine.checks.bench import Bench, read
@@ -21,7 +21,7 @@ from codetrial.engine.checks.sources import Sources
 from codetrial.engine.checks.testing import Suite
 from codetrial.engine.session import UNISOLATED, Observer
 from codetrial.graders.base import Workshop
-from codetrial.graders.proof import open_sandbox, usable_cores
+from codetrial.graders.proof import open_sandbox
 from codetrial.languages.python import programs
 from codetrial.sandbox.jobs import Job, Sandbox
 

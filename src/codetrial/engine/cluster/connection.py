@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from codetrial.core.errors import InputError, SandboxError
 from codetrial.core.extras import require_extra
-from codetrial.graders.proof import usable_cores
+from codetrial.core.limits import usable_cores
 
 QUIET = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0"}
 _SMALLEST_OBJECT_STORE = 128 << 20

@@ -5,7 +5,6 @@ rounding, so a greedy reply would depend on which other prompts happened to be a
 """
 
 import atexit
-import os
 import random
 import threading
 import time
@@ -18,6 +17,7 @@ from typing import Any, ClassVar
 import ctranslate2
 
 from codetrial.core.errors import ModelError, ModelRefusedSetup, StopRun
+from codetrial.core.limits import usable_cores
 from codetrial.core.records import Record
 
 _MOST_WORKERS = 4
@@ -41,7 +41,7 @@ class Runner:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._workers = min(_cores(), _MOST_WORKERS)
+        self._workers = min(usable_cores(), _MOST_WORKERS)
         self._free_workers = threading.Semaphore(self._workers)
         self._load_lock = threading.Lock()
         self._generator: Any = None
@@ -115,7 +115,7 @@ class Runner:
         """Loaded on first use, since a run whose replies are all stored never needs it."""
         with self._load_lock:
             if self._generator is None:
-                threads = min(_cores() // self._workers, _MOST_THREADS_A_WORKER)
+                threads = min(usable_cores() // self._workers, _MOST_THREADS_A_WORKER)
                 try:
                     self._generator = ctranslate2.Generator(
                         str(self._folder),
@@ -143,9 +143,3 @@ def _close_runners() -> None:
     # A worker that calls back into a Python that is shutting down aborts the process.
     for runner in list(_RUNNERS):
         runner.close()
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
