@@ -12,7 +12,7 @@ from codetrial.core.checks.calls import Call
 from codetrial.core.errors import InputError, StopRun
 from codetrial.graders.base import Workshop
 from codetrial.suites.chains import Chain, Link
-from codetrial.suites.folder_chains import ChainSettings, write_task
+from codetrial.suites.folder.chains import ChainSettings, write_task
 
 RIGHT = "def f(x):\n    return x + 1\n"
 

@@ -8,10 +8,10 @@ import pytest
 from model_server import ModelServer
 from support import shared_data, write_rows
 
-from codetrial.builders.codeforces import Catalogue
-from codetrial.builders.contests import Contest, read_contests
+from codetrial.builders.programs.codeforces import Catalogue
+from codetrial.builders.programs.contests import Contest, read_contests
 from codetrial.core.errors import InputError
-from codetrial.suites.folder_chains import read_chain
+from codetrial.suites.folder.chains import read_chain
 
 STATEMENT = "Print the sum of the squares.\n\nInput\n1 2\nOutput\n5\n"
 TESTS = [{"input": a, "output": b} for a, b in [("1 2", "5"), ("3 4 5", "50"), ("7", "49")]]

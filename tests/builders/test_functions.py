@@ -5,8 +5,8 @@ import pytest
 from model_server import ModelServer
 from repository_support import commit
 
-from codetrial.builders.statements import gives_away
-from codetrial.suites.folder_chains import read_chain
+from codetrial.builders.chains.statements import gives_away
+from codetrial.suites.folder.chains import read_chain
 
 BASICS = '''\
 import time

@@ -10,7 +10,7 @@ from codetrial.core.checks.calls import Call
 from codetrial.core.checks.stdio import Stdio, StdioTest
 from codetrial.core.text import read_toml
 from codetrial.suites.chains import Chain, Link
-from codetrial.suites.folder_chains import ChainSettings, read_chain, write_task
+from codetrial.suites.folder.chains import ChainSettings, read_chain, write_task
 
 
 def read(folder):

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from support import read_rows, write_rows
 
 from codetrial.core.chains import pass_depth, pass_turn
-from codetrial.suites.folder_chains import ChainSettings, write_task
+from codetrial.suites.folder.chains import ChainSettings, write_task
 
 RIGHT = {"double": DOUBLE, "shift": SHIFT, "both": BOTH}
 XML_SHIFT = "import xml.sax\ndef shift(x):\n    return xml.sax and x + OFFSET\n"

@@ -14,9 +14,9 @@ from repository_support import (
     git,
 )
 
-from codetrial.builders.history_commits import Change, History
-from codetrial.builders.history_statements import statement_for
-from codetrial.builders.history_tests import _Bench, _first_that_works, _sort_tests
+from codetrial.builders.history.commits import Change, History
+from codetrial.builders.history.runs import _Bench, _first_that_works, _sort_tests
+from codetrial.builders.history.statements import statement_for
 from codetrial.core.limits import Limits
 from codetrial.graders.repository.runs import Event
 from codetrial.repositories.origins import read_folder

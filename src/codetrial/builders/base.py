@@ -1,5 +1,6 @@
 """What a builder is given, and what it gives."""
 
+import datetime
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +24,10 @@ class BuildOptions(Record):
     """Besides those that the project declares."""
     codeforces: str | None = None
     """The address of the API to take ratings, tags and dates from."""
+
+
+class Unfit(Exception):
+    """The message says why this makes no task. Up to a colon, it is the same for its whole kind."""
 
 
 class Dropped(Record):
@@ -53,3 +58,9 @@ class Site:
 
 Builder: TypeAlias = Callable[[Site], Iterable[Draft | Dropped]]
 """It is read only as far as `limit` needs."""
+
+
+def day_of(seconds: float) -> datetime.date:
+    """A time that is yet to come is taken for today."""
+    now = datetime.datetime.now(datetime.UTC).timestamp()
+    return datetime.datetime.fromtimestamp(max(0, min(seconds, now)), datetime.UTC).date()

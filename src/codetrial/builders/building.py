@@ -20,7 +20,7 @@ from codetrial.engine.execution import Progress
 from codetrial.graders import tests
 from codetrial.graders.base import Workshop
 from codetrial.suites.folder import load_task
-from codetrial.suites.folder_files import entries_of
+from codetrial.suites.folder.files import entries_of
 
 _ID = re.compile(r"\w[\w.+-]{0,199}")
 

@@ -13,8 +13,8 @@ from codetrial.graders.base import Workshop
 from codetrial.graders.proof import open_sandbox
 from codetrial.reports.terminal import Terminal
 from codetrial.reports.verification import print_verification
+from codetrial.suites.folder.template import write_template
 from codetrial.suites.registry import describe_suites, select_tasks
-from codetrial.suites.template import write_template
 
 
 def list_suites(arguments: Namespace) -> int:

@@ -9,7 +9,7 @@ from codetrial.models.addresses import key_for
 from codetrial.models.connection import Connection, Wire, parse
 from codetrial.models.faults import PromptTooLong, Transient
 from codetrial.models.hosted import HostedModel, counted, refuse_api
-from codetrial.models.openai_chat import ChatCompletions
+from codetrial.models.openai.chat import ChatCompletions
 from codetrial.models.parameters import BASE_MODEL_TOKEN_LIMIT, bare_prompt_of, present, seed_of
 from codetrial.models.text import prompt_texts
 

@@ -3,7 +3,7 @@
 import posixpath
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from packaging.markers import UndefinedComparison, UndefinedEnvironmentName
@@ -68,6 +68,18 @@ def optional_packages(files: Files, python: str) -> tuple[str, ...]:
     lines = [line for name in groups for line in declared.groups[name]]
     found = _requirements(lines, declared, python, set())
     return tuple(sorted({str(each) for each in found if not _is_tool(each)}, key=str.lower))
+
+
+def package_choices(declared: Sequence[str], extra: Sequence[str]) -> Iterator[tuple[str, ...]]:
+    """As declared, and then without versions: an old pin may not work on this Python."""
+    replaced = set(map(_name_of, extra))
+    kept = [package for package in declared if _name_of(package) not in replaced]
+    loose = dict.fromkeys(re.split(r"[<>=!~]", package)[0] for package in kept)
+    yield from dict.fromkeys([(*kept, *extra), (*loose, *extra)])
+
+
+def _name_of(requirement: str) -> str:
+    return canonicalize_name(re.split(r"[^\w.-]", requirement)[0])
 
 
 def _is_tool(requirement: Requirement) -> bool:
