@@ -8,10 +8,13 @@ from collections.abc import Iterable
 from codetrial.languages.python.names import FUNCTIONS, Names
 from codetrial.languages.python.statements import (
     Statement,
+    bound_by,
     join_statements,
     parse,
     reachable,
     split_statements,
+    used_by,
+    users_of,
 )
 
 _WRITES = r"\bprint\b|\bstdout\b|\bos\.write\b|\bopen\(1\b"
@@ -31,13 +34,13 @@ def with_given(given: str, source: str) -> str:
     """Puts back what a reply left out of the code that it was given: later turns may need it."""
     if not given.strip() or parse(source) is None:
         return source
-    bound = {name for statement in split_statements(source) for name in statement.names.binds}
+    bound = bound_by(split_statements(source))
     statements = [statement for statement in split_statements(given) if statement.node]
-    lost = {name for statement in statements for name in statement.names.binds} - bound
+    lost = bound_by(statements) - bound
     if not lost:
         return source
     needed = reachable(lost, statements, onward=lambda statement: statement.names.uses_now)
-    restored = [s for s in statements if (s.names.binds | s.names.changes_now) & needed]
+    restored = [s for s in statements if s.names.sets & needed]
     return join_parts([join_statements(restored), source])
 
 
@@ -47,12 +50,10 @@ def needed_by(code: str, first: str, second: str) -> tuple[str, str]:
     needed = reachable(Names(parse(code) or ()).uses, [*parts[0], *parts[1]]) | {"*"}
 
     def is_needed(statement: Statement) -> bool:
-        sets = statement.names.binds | statement.names.changes_now
-        return bool(sets & needed) or statement.code.startswith("from __future__")
+        return bool(statement.names.sets & needed) or statement.code.startswith("from __future__")
 
-    return join_statements(filter(is_needed, parts[0])), join_statements(
-        filter(is_needed, parts[1])
-    )
+    first, second = (join_statements(filter(is_needed, part)) for part in parts)
+    return first, second
 
 
 def as_module(source: str, main: str) -> str:
@@ -72,7 +73,7 @@ def as_program(source: str, main: str) -> str:
         reached = reachable(names, statements)
         return any(_writes(s) for s in statements if s.names.binds & reached and not s.is_import)
 
-    started = {name for statement in starters for name in statement.names.uses}
+    started = used_by(starters)
     if started & _callers(statements, main) and (prints(started) or any(map(_writes, starters))):
         return source
     call = f"{main}()" if prints({main}) else f"if (_r := {main}()) is not None: print(_r)"
@@ -85,8 +86,7 @@ def _writes(statement: Statement) -> bool:
 
 def _callers(statements: list[Statement], main: str) -> set[str]:
     """`main`, and the functions that lead to it."""
-    definitions = [s for s in statements if s.name]
-    return reachable([main], definitions, lambda s: s.names.uses, lambda s: s.names.binds)
+    return users_of([main], (s for s in statements if s.name))
 
 
 def _starters(source: str, main: str) -> list[Statement]:

@@ -11,9 +11,11 @@ from codetrial.languages.python.reply.merging import apply_diff
 from codetrial.languages.python.reply.stubs import Stub
 from codetrial.languages.python.statements import (
     Statement,
+    bound_by,
     join_statements,
     parse,
     split_statements,
+    used_by,
 )
 from codetrial.languages.replies import Block, final_answer, split_blocks
 
@@ -45,7 +47,7 @@ def extract(reply: str, brief: Brief) -> str | None:
     if len(pieces) > MAX_BLOCKS:
         pieces = pieces[: MAX_BLOCKS // 2] + pieces[-MAX_BLOCKS // 2 :]
     entry_points = set(brief.entry_points or ([stub.unfinished.name] if stub.unfinished else []))
-    given = {name for s in stub.given for name in s.names.binds}
+    given = bound_by(stub.given)
     main = brief.main_program
     drafts = Drafts(start, entry_points, given, main=main)
     fenced = any(piece.fenced and piece.labelled for piece in pieces)
@@ -133,8 +135,8 @@ def _answer_in(piece: _Piece) -> list[Statement]:
 def _among_prose(statements: list[Statement]) -> list[Statement]:
     """Leaves out prose that happens to parse: "O(n)", "Time = O(n)", "return it"."""
     code = {s for run in _runs(statements) if any(map(_defines, run)) for s in run}
-    bound = {name for s in code for name in s.names.binds}
-    used = {name for s in code if _defines(s) for name in s.names.uses}
+    bound = bound_by(code)
+    used = used_by(s for s in code if _defines(s))
     known = BUILTINS | bound | used
     return [
         s
@@ -155,8 +157,7 @@ def _script_in(piece: _Piece) -> list[Statement]:
     if piece.fenced:
         return piece.statements
     main = max(_runs(piece.statements), key=lambda run: sum(len(s.code) for s in run))
-    lacking = {name for s in main for name in s.names.uses}
-    lacking -= {name for s in main for name in s.names.binds}
+    lacking = used_by(main) - bound_by(main)
     return [s for s in piece.statements if _defines(s) and s.names.binds & lacking] + main
 
 

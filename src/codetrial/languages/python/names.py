@@ -45,6 +45,10 @@ class Names:
                 self._take(scope, outer, now)
             pending += [(child, outer, now) for child in scope.children]
 
+    @property
+    def sets(self) -> set[str]:
+        return self.binds | self.changes_now
+
     def _take(self, scope: "_Scope", local: frozenset[str], now: bool) -> None:
         changed = (scope.changes - local) | (scope.globals & scope.stores)
         self.uses |= scope.loads - local

@@ -142,10 +142,18 @@ def join_statements(statements: Iterable[Statement]) -> str:
     return "".join(parts).lstrip("\n")
 
 
+def bound_by(statements: Iterable[Statement]) -> set[str]:
+    return {name for statement in statements for name in statement.names.binds}
+
+
+def used_by(statements: Iterable[Statement]) -> set[str]:
+    return {name for statement in statements for name in statement.names.uses}
+
+
 def reachable(
     names: Iterable[str],
     statements: Iterable[Statement],
-    through: Callable[[Statement], set[str]] = lambda s: s.names.binds | s.names.changes_now,
+    through: Callable[[Statement], set[str]] = lambda s: s.names.sets,
     onward: Callable[[Statement], set[str]] = lambda s: s.names.uses,
 ) -> set[str]:
     """The names, and all that the statements which define them use in turn."""
@@ -161,6 +169,11 @@ def reachable(
             pending += onward(statement) - found
             found |= onward(statement)
     return found
+
+
+def users_of(names: Iterable[str], definitions: Iterable[Statement]) -> set[str]:
+    """The names, and the definitions that use them directly or through others."""
+    return reachable(names, definitions, lambda s: s.names.uses, lambda s: s.names.binds)
 
 
 def first_line(node: ast.stmt, lines: list[str]) -> int:

@@ -4,7 +4,9 @@ import ast
 import re
 
 from codetrial.languages.python.names import BUILTINS
+from codetrial.languages.python.reply.leads import is_correction, promises_whole_file, warns_against
 from codetrial.languages.python.reply.merging import completed_class, is_method, overlay
+from codetrial.languages.python.reply.ordering import in_loading_order
 from codetrial.languages.python.reply.pruning import (
     is_foreign_import,
     is_test,
@@ -17,24 +19,12 @@ from codetrial.languages.python.reply.scripts import (
     is_quotation,
     is_whole_script,
 )
-from codetrial.languages.python.statements import Statement, reachable
-
-_CORRECTION = (
-    r"(?i)\b(?:fix(?:ed)?|correct(?:ed|ion)|oops|wait|actually|forgot|sorry|revised|updated?"
-    r"|final|instead|should (?:be|read)|replace|rewrit\w+|mistake)\b"
-)
-_COUNTEREXAMPLE = (
-    r"(?i)\bcommon (?:mistake|pitfall|error)|\b(?:do not|don't|never) (?:do|write|use) (?:this|it)"
-    r"|\bwould (?:be (?:wrong|incorrect)|not work|fail)\W*$|\bwhat not to do"
-    r"|\bfor (?:comparison|reference|contrast)\b.{0,40}\b(?:original|buggy|naive|old|wrong)\b"
-    r"|^\W*(?:before|wrong|bad|incorrect|(?:original|buggy|old)(?: code| version)?)\W*$"
-)
-_WHOLE_FILE = r"(?i)\b(?:complete|full|whole|entire)(?: \w+)? (?:module|file|program|script)\b"
-_SETTING = r"sys\.set|(?:decimal\.)?getcontext\("
+from codetrial.languages.python.reply.spares import Spares
+from codetrial.languages.python.statements import Statement, bound_by, reachable, used_by
 
 
 class Drafts:
-    """`program` is the answer so far; `spare` is other code, used only where a name is lacking."""
+    """`program` is the answer so far."""
 
     def __init__(
         self, start: list[Statement], entry_points: set[str], given: set[str], *, main: bool
@@ -47,15 +37,15 @@ class Drafts:
         if main:
             self._entry_points = set()
         self._given = given
-        self._spare: list[Statement] = []
+        self._spare = Spares()
         self._block_of: dict[Statement, int] = {}
 
     def add(self, block: list[Statement], lead: str) -> None:
         """`lead` is the line of prose that introduces the block."""
         self._block_of |= dict.fromkeys(block, len(self._block_of) + 1)
-        if self.changed and (_warns_against(lead) or self._repeats_start(block)):
+        if self.changed and (warns_against(lead) or self._repeats_start(block)):
             return
-        corrects = bool(re.search(_CORRECTION, lead))
+        corrects = is_correction(lead)
         # A program may well define a name twice, and use each in turn.
         if self._entry_points or not is_program(block) or any(s.is_elided for s in block):
             block = self._without_quotations(self._without_impostors(block, corrects), corrects)
@@ -65,17 +55,17 @@ class Drafts:
         shown = any(talks(s) or is_test(s) for s in block)
         if self.changed and not corrects:
             block = self._without_stand_ins(block, shown)
-        needed = _uses(self.program) - _binds(self.program) if self.changed else set()
+        needed = used_by(self.program) - _own_names(self.program) if self.changed else set()
         needed |= {name for s in self._start if s.name for name in (s.name, *s.names.uses)}
         answer = without_demos(block, self._entry_points, needed)
         if any(s.is_main_guard for s in self._start) and self._is_whole(answer, lead):
             answer = block
         if self._is_whole(answer, lead):
             self._replace(answer)
-        elif self._start or self.changed or _binds(answer) & self._entry_points:
+        elif self._start or self.changed or _own_names(answer) & self._entry_points:
             self._amend(answer, corrects=corrects, shown=shown)
         else:
-            self._keep_spare(answer)
+            self._spare.keep(answer)
 
     def add_body(self, block: list[Statement], lead: str) -> None:
         """A body without a signature replaces a draft only if it could stand alone."""
@@ -85,35 +75,18 @@ class Drafts:
             unknown = new.names.uses - self._known(block)
             quoted = set(new.lines[1:]) <= set(old.lines)
             short = len(new.lines) * 2 <= len(old.lines) + 1
-            if unknown or quoted or (short and not re.search(_CORRECTION, lead)):
+            if unknown or quoted or (short and not is_correction(lead)):
                 return
         self.add(block, lead)
 
     def finish(self) -> list[Statement]:
         """The program, with whatever it lacks from the other blocks."""
-        program = self.program if self.changed or self._start else self._spare
-        bound = _binds(program, every=True)
-        known = self._known([])
-        spare = [
-            s
-            for s in self._spare
-            if (not s.names.binds & bound or _is_loop(s) or s.is_import)
-            # A line quoted from inside a function reads its locals, or hides `sum` or `max`.
-            and (
-                s.name
-                or s.is_import
-                or (s.names.uses_now <= known and not s.names.binds & BUILTINS)
-            )
-        ]
-        settings = [s for s in spare if re.match(_SETTING, s.code)]
-        wanted = _uses([*program, *settings]) | self._entry_points
-        lacking = (reachable(wanted - bound, spare) - bound) & _binds(spare, every=True)
-        present = {s.code for s in program}
-        extra = [s for s in spare if s.code not in present and _supplies(s, lacking)]
-        return self._in_loading_order([*extra, *program])
+        program = self.program if self.changed or self._start else self._spare.statements
+        extra = self._spare.lacking_in(program, self._entry_points, self._known([]))
+        return in_loading_order([*extra, *program], self._block_of)
 
     def _known(self, block: list[Statement]) -> set[str]:
-        return self._given | _binds([*self.program, *self._spare, *block], every=True) | BUILTINS
+        return self._given | bound_by([*self.program, *self._spare.statements, *block]) | BUILTINS
 
     def _repeats_start(self, block: list[Statement]) -> bool:
         start = {s.meaning for s in self._start}
@@ -121,9 +94,9 @@ class Drafts:
 
     def _without_impostors(self, block: list[Statement], corrects: bool) -> list[Statement]:
         """Drops what takes the answer's name without being a new answer."""
-        if not self.changed or _binds([s for s in block if s.name]) & self._entry_points:
+        if not self.changed or _own_names([s for s in block if s.name]) & self._entry_points:
             return block
-        functions = {s.name for s in [*self.program, *self._spare, *block] if s.name}
+        functions = {s.name for s in [*self.program, *self._spare.statements, *block] if s.name}
 
         def is_impostor(s: Statement) -> bool:
             if is_foreign_import(s):
@@ -138,14 +111,14 @@ class Drafts:
         """Drops the mocks of given functions with which a demonstration runs the new ones."""
         given = {s.name for s in self._start if s.name}
         new = self._entry_points - given
-        runs = _uses(block) & new if shown else any(s.names.calls_now & new for s in block)
-        if not runs or _binds(block) & new:
+        runs = used_by(block) & new if shown else any(s.names.calls_now & new for s in block)
+        if not runs or _own_names(block) & new:
             return block
         return [s for s in block if s.name not in given]
 
     def _without_quotations(self, block: list[Statement], corrects: bool) -> list[Statement]:
         """Drops outlines and quoted openings of a function, and drafts within the block."""
-        current = {s.name: s for s in [*self._spare, *self.program] if s.name}
+        current = {s.name: s for s in [*self._spare.statements, *self.program] if s.name}
         start, original = set(self._start), {s.meaning for s in self._start}
         wrapped = {name for s in block for name in s.names.uses_now if not talks(s)}
         kept: dict[object, Statement] = {}
@@ -167,37 +140,41 @@ class Drafts:
         return list(kept.values())
 
     def _is_whole(self, block: list[Statement], lead: str) -> bool:
-        if not self._entry_points <= _binds(block) or any(map(is_method, block)):
+        if not self._entry_points <= _own_names(block) or any(map(is_method, block)):
             return False
-        if self.changed and not any(s.name for s in block) and _uses(block) & self._entry_points:
+        if self.changed and not any(s.name for s in block) and used_by(block) & self._entry_points:
             return False  # `f = cache(f)` needs the draft before it.
         if not self._start or self._surely_whole(block, lead):
             return True
-        missing = _binds(self.program, every=True) - _binds(block, every=True)
-        if _uses(block) & missing or any(s.is_elided or "..." in s.above for s in block):
+        missing = bound_by(self.program) - bound_by(block)
+        if used_by(block) & missing or any(s.is_elided or "..." in s.above for s in block):
             return False
         # A helper that is no longer called was removed; an unrelated function was just not shown.
         helpers = reachable(self._entry_points, self.program)
         unrelated = {s.name for s in self.program if _is_public(s)} & (missing - helpers)
         start = {s.code for s in self._start}
-        repeats = any(s.code in start for s in block) and _binds(block) & _binds(self._start)
+        repeats = any(s.code in start for s in block) and _own_names(block) & _own_names(
+            self._start
+        )
         return not unrelated or bool(repeats)
 
     def _surely_whole(self, block: list[Statement], lead: str) -> bool:
         definitions = {s.name: s.code for s in self._start if s.name}
         repeated = any(definitions.get(s.name) == s.code for s in block)
-        every = repeated and set(definitions) <= _binds(block) and any(s.is_import for s in block)
-        said = re.search(_WHOLE_FILE, lead) and not any(s.is_elided for s in block)
+        every = (
+            repeated and set(definitions) <= _own_names(block) and any(s.is_import for s in block)
+        )
+        said = promises_whole_file(lead) and not any(s.is_elided for s in block)
         return bool(every or said)
 
     def _replace(self, block: list[Statement]) -> None:
         old = {s.name: s for s in self.program if s.name}
         start = set(self._start if self._entry_points else ())
-        self._keep_spare([s for s in self.program if s not in start and not talks(s)])
+        self._spare.keep([s for s in self.program if s not in start and not talks(s)])
         self.program = [completed_class(old[s.name], s) if s.name in old else s for s in block]
         if any(new is not shown for new, shown in zip(self.program, block, strict=True)):
             # Part of a class is not the whole module, so the rest of the module stays too.
-            self._keep_spare(self._start)
+            self._spare.keep(self._start)
         self.changed = True
 
     def _amend(self, block: list[Statement], *, corrects: bool, shown: bool) -> None:
@@ -205,7 +182,7 @@ class Drafts:
         defines = any(s.name in self._entry_points for s in block)
         trusted = corrects or (bool(self._start) and not (self.changed and shown))
         with_definition = not shown and any(s.name for s in block)
-        bound, known = _binds(self.program), self._known(block)
+        bound, known = _own_names(self.program), self._known(block)
         seen = {line for s in self.program for line in s.lines}
 
         def belongs(s: Statement) -> bool:
@@ -225,7 +202,7 @@ class Drafts:
             return (trusted or with_definition) and bool(names.binds & bound or not names.binds)
 
         changes = list(filter(belongs, block))
-        self._keep_spare([s for s in block if not belongs(s) and not seen.issuperset(s.lines)])
+        self._spare.keep([s for s in block if not belongs(s) and not seen.issuperset(s.lines)])
         self.program = overlay(self.program, changes)
         self.changed = self.changed or bool(changes)
 
@@ -241,55 +218,9 @@ class Drafts:
             return
         old_names = {s.name for s in self.program} - {""}
         changes = [s for s in block if s.name in old_names]
-        self._keep_spare([s for s in block if not talks(s)])
+        self._spare.keep([s for s in block if not talks(s)])
         self.program = overlay(self.program, changes)
         self.changed = self.changed or bool(changes)
-
-    def _keep_spare(self, block: list[Statement]) -> None:
-        block = [s for s in block if not s.names.returns and not s.is_main_guard]
-        fresh = {name for s in block if not _is_loop(s) for name in s.names.binds} - {"*", "_"}
-        stale = {s for s in self._spare if (s.names.binds | s.names.changes_now) & fresh}
-        self._spare = [s for s in self._spare if s not in stale or s.is_import] + block
-
-    def _in_loading_order(self, statements: list[Statement]) -> list[Statement]:
-        """Brings forward what one block needs, as it loads, from a later block."""
-        first: dict[str, Statement] = {}
-        for statement in statements:
-            first |= {name: statement for name in statement.names.binds if name not in first}
-        ordered: dict[Statement, None] = {}
-        seen: set[Statement] = set()
-        pending = [(statement, False, False) for statement in reversed(statements)]
-        while pending:
-            statement, ready, called = pending.pop()
-            if ready:
-                ordered[statement] = None
-            elif statement not in seen:
-                seen.add(statement)
-                pending.append((statement, True, called))
-                needs = statement.names.uses if called else statement.names.uses_now
-                block = self._block_of.get(statement)
-                earlier = [first[name] for name in sorted(needs) if name in first]
-                # Within a block the model's order stands, even where it is wrong.
-                pending += [(s, False, True) for s in earlier if self._block_of.get(s) != block]
-        return _imports_first(list(ordered), self._block_of)
-
-
-def _imports_first(statements: list[Statement], block_of: dict[Statement, int]) -> list[Statement]:
-    leading: set[Statement] = set()
-    past_imports: set[int | None] = set()
-    for s in statements:
-        docstring = s is statements[0] and isinstance(s.node, ast.Expr) and not s.names.uses
-        if (s.is_import or docstring) and block_of.get(s) not in past_imports:
-            leading.add(s)
-        else:
-            past_imports.add(block_of.get(s))
-    return sorted(statements, key=lambda s: s not in leading)
-
-
-def _warns_against(lead: str) -> bool:
-    sentence = re.split(r"[.!?;] ", lead)[-1]
-    fixes = re.search(r"(?i)\b(?:fix\w*|correct\w*|avoid(?:s|ing)|instead|better)\b", sentence)
-    return bool(re.search(_COUNTEREXAMPLE, sentence) and not fixes)
 
 
 def _only_quotes(new: Statement, old: Statement, *, trusted: bool) -> bool:
@@ -301,31 +232,10 @@ def _only_quotes(new: Statement, old: Statement, *, trusted: bool) -> bool:
     return opening and not trusted
 
 
-def _supplies(statement: Statement, lacking: set[str]) -> bool:
-    names = statement.names
-    if statement.is_import:
-        wildcard = "*" in names.binds and not is_foreign_import(statement)
-        return bool(names.binds & lacking or wildcard or "__future__" in statement.code)
-    if re.match(_SETTING, statement.code):
-        return True
-    # A decorator or a call can fill what is lacking without naming it as a target.
-    fills = (statement.code.startswith("@") or not names.binds) and names.uses_now & lacking
-    return bool((names.binds | names.changes_now) & lacking or fills)
-
-
-def _is_loop(statement: Statement) -> bool:
-    return isinstance(statement.node, ast.For | ast.While | ast.AugAssign)
-
-
 def _is_public(statement: Statement) -> bool:
     return bool(statement.name) and not statement.name.startswith("_")
 
 
-def _binds(statements: list[Statement], every: bool = False) -> set[str]:
-    """`every` counts the imports that a test block would load the answer with."""
-    own = (s for s in statements if every or not is_foreign_import(s))
-    return {name for s in own for name in s.names.binds}
-
-
-def _uses(statements: list[Statement]) -> set[str]:
-    return {name for s in statements for name in s.names.uses}
+def _own_names(statements: list[Statement]) -> set[str]:
+    """Without the imports that a test block would load the answer with."""
+    return bound_by(s for s in statements if not is_foreign_import(s))

@@ -5,7 +5,7 @@ import re
 import sys
 
 from codetrial.languages.python.names import BUILTINS, root_name
-from codetrial.languages.python.statements import Statement, reachable
+from codetrial.languages.python.statements import Statement, bound_by, reachable, used_by, users_of
 
 _TALKING = {"print", "pprint", "input", "exit", "quit", "help", "breakpoint", "display"}
 _RUNNERS = {"unittest", "pytest", "doctest", "testmod", "timeit", "cProfile", "plt"}
@@ -53,11 +53,11 @@ class _Pruner:
         tools = {s.name for s in definitions if not is_test(s) and not self._shows_off(s)}
         # What the answer's functions read: a statement that first sets one of these must stay.
         self._core = reachable(entry_points | needed | tools, definitions)
-        self._stateful = _users_of(
+        self._stateful = users_of(
             {s.name for s in definitions if s.names.changes & self._core}, definitions
         )
         self._unneeded = tools - reachable(entry_points | needed, definitions)
-        self._drivers = _users_of(entry_points, definitions) & self._unneeded
+        self._drivers = users_of(entry_points, definitions) & self._unneeded
         self._showy = {s.name for s in definitions} - self._core
         self._quiet = not any(map(talks, block))
 
@@ -71,20 +71,22 @@ class _Pruner:
     def answer(self) -> list[Statement]:
         demos = self._demos()
         rest = [s for s in self._block if s not in demos]
-        shown = reachable({name for s in demos for name in s.names.uses}, rest)
+        shown = reachable(used_by(demos), rest)
         setup = {s for s in rest if self._acts(s)}
         used = self._core.union(*(s.names.uses for s in setup))
         # A demonstration's variable is wanted only if the answer itself comes to read it.
-        wanted = reachable(used, self._block, through=lambda s: set() if s in demos else _sets(s))
-        own = {s for s in rest if not _sets(s) & shown or _sets(s) & wanted} | setup
-        wanted = reachable({name for s in own for name in s.names.uses} | wanted, rest)
-        defined = {name for s in rest for name in s.names.binds}
+        wanted = reachable(
+            used, self._block, through=lambda s: set() if s in demos else s.names.sets
+        )
+        own = {s for s in rest if not s.names.sets & shown or s.names.sets & wanted} | setup
+        wanted = reachable(used_by(own) | wanted, rest)
+        defined = bound_by(rest)
         lacking = reachable(wanted - defined, [s for s in demos if not s.is_main_guard])
         return [
             s
             for s in self._block
             if s in own
-            or (s not in demos and _sets(s) & (wanted | lacking))
+            or (s not in demos and s.names.sets & (wanted | lacking))
             or (s.names.binds & (lacking - defined) and not s.is_main_guard)
             or (s.names.changes_now & (lacking - defined) and not talks(s))
         ]
@@ -97,7 +99,7 @@ class _Pruner:
         if isinstance(statement.node, ast.Assign | ast.AnnAssign):
             settings = names.changes_now and names.calls_now  # `getcontext().prec = 50`
             return bool(settings or names.calls_now & self._stateful)
-        return not _sets(statement) or bool(names.uses & (self._core - BUILTINS))
+        return not statement.names.sets or bool(names.uses & (self._core - BUILTINS))
 
     def _demos(self) -> set[Statement]:
         demos: set[Statement] = set()
@@ -126,7 +128,7 @@ class _Pruner:
             return not (isinstance(statement.node, ast.If) and statement.node.orelse)
         if not statement.node:
             imports = statement.code.startswith(("import", "from"))
-            return not (_sets(statement) & self._core or names.returns or imports)
+            return not (statement.names.sets & self._core or names.returns or imports)
         if isinstance(statement.node, ast.Expr) and not (names.calls_now or names.changes_now):
             return not isinstance(statement.node.value, ast.Constant) or statement.line > 2
         if headed:
@@ -135,7 +137,7 @@ class _Pruner:
             return not self._prepares(statement)
         if names.uses_now & self._showy:
             return not names.calls_now & self._stateful
-        sets_up = _sets(statement) & self._core or names.calls_now & self._stateful
+        sets_up = statement.names.sets & self._core or names.calls_now & self._stateful
         asks = "input" in names.calls_now
         plain = isinstance(statement.node, ast.Expr | ast.Assert)
         return talks(statement) and (asks or plain or not sets_up)
@@ -157,18 +159,9 @@ class _Pruner:
         match statement.node:
             case ast.Assign(value=value) if names.binds & self._entry_points:
                 return root_name(value) not in names.binds  # Not `area = area(3)`.
-        fills = _sets(statement) & self._core
+        fills = statement.names.sets & self._core
         registers = names.calls_now & self._stateful and not names.binds and self._quiet
         return bool(fills or registers)
-
-
-def _users_of(names: set[str], definitions: list[Statement]) -> set[str]:
-    """The names, and the definitions that use them directly or through others."""
-    return reachable(names, definitions, lambda s: s.names.uses, lambda s: s.names.binds)
-
-
-def _sets(statement: Statement) -> set[str]:
-    return statement.names.binds | statement.names.changes_now
 
 
 def _rebinds(statement: Statement, core: set[str]) -> bool:

@@ -4,7 +4,7 @@ import ast
 import re
 
 from codetrial.languages.python.reply.pruning import is_test, talks
-from codetrial.languages.python.statements import Statement
+from codetrial.languages.python.statements import Statement, bound_by, used_by
 
 # The bare word is no read: a demonstration has `input` as a label, a variable or a keyword.
 _READS_INPUT = (
@@ -23,9 +23,8 @@ def is_next_part(block: list[Statement], program: list[Statement]) -> bool:
     """Whether the block goes on from a program that has read its input and not yet answered."""
     if not _has(_READS_INPUT, program) or _has(_WRITES_OUTPUT, program):
         return False
-    variables = {name for s in program if not (s.name or s.is_import) for name in s.names.binds}
-    lacking = {name for s in block for name in s.names.uses}
-    lacking -= {name for s in block for name in s.names.binds}
+    variables = bound_by(s for s in program if not (s.name or s.is_import))
+    lacking = used_by(block) - bound_by(block)
     goes_on = bool(lacking & variables) or not _has(_READS_INPUT, block)
     return bool(variables) and goes_on and all(s.node for s in block)
 

@@ -7,6 +7,7 @@ from itertools import takewhile
 from codetrial.languages.python.names import FUNCTIONS, IMPORTS
 from codetrial.languages.python.statements import (
     Statement,
+    bound_by,
     is_code_line,
     margin,
     reindent,
@@ -39,7 +40,7 @@ class Stub:
         """What goes before the answer."""
         if not self.unfinished:
             return self.given
-        bound = {name for s in [*self.given, *program] for name in s.names.binds}
+        bound = bound_by([*self.given, *program])
         assumed = [
             f"import {module}  # Added by codetrial: the reply uses it without importing it.\n"
             for module in ASSUMED_MODULES
