@@ -23,7 +23,7 @@ def stored_exchange(store, run, position, cost, cached):
     usage = Usage(input_tokens=10, output_tokens=5)
     reply = Reply(text="old" if cached else f"{run.id} {position}", usage=usage, cost_usd=cost)
     if not cached:
-        store.add_reply(reply.text, run.id, reply)
+        store.replies.add(reply.text, run.id, reply)
     exchange = Exchange(request=store.put(Request(messages=())), reply=store.put(reply))
     return {"exchanges": (exchange,), "usage": usage, "cost_usd": cost}
 

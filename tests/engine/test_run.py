@@ -152,7 +152,7 @@ def test_a_base_model_continues_the_prompt(cli, flags):
 
 def graded():
     with Store(create=False) as store:
-        return sum(store.count_statuses(run.id).total() for run in store.runs())
+        return sum(store.outcomes.count_statuses(run.id).total() for run in store.runs())
 
 
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])

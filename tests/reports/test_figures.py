@@ -13,7 +13,6 @@ from codetrial.reports import charts
 from codetrial.reports.contents import Contents
 from codetrial.reports.pages import templates
 from codetrial.stats.reviewers import alpha, share_agreeing
-from codetrial.store.shelf import Shelf
 from codetrial.store.store import Store
 
 
@@ -23,9 +22,9 @@ def boards(*runs):
 
 
 def attempt_page(name, position):
-    with Shelf() as store:
+    with Store() as store:
         run = store.find_run(name)
-        shown = Archive(store).evidence(run, store.outcome_at(run, position))
+        shown = Archive(store).evidence(run, store.outcomes.at(run, position))
     return templates().get_template("attempt.html").render(attempt=shown, label="", standing=None)
 
 

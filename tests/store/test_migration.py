@@ -28,7 +28,7 @@ def test_format_1_keeps_its_caches(old_store):
         replies = store.database.query("SELECT key FROM replies")
         verdicts = store.database.query("SELECT key FROM verdicts")
         assert len(replies) == 8 and len(verdicts) >= 4
-        assert all(store.cached_reply(key, "other", own_only=False) for (key,) in replies)
+        assert all(store.replies.find(key, "other", own_only=False) for (key,) in replies)
         assert all(store.cached_grade(key) for (key,) in verdicts)
 
 

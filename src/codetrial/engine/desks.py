@@ -79,10 +79,10 @@ class Turn:
         # A condition that is read back from the store can encode otherwise, but prints the same.
         condition = repr(msgspec.structs.replace(self.condition, prompts={}))
         name = content_hash((public, condition, self.task_id, self.sample, self.number, key))
-        if kept := self.store.cached_reply(name, self.replies.run, own_only=True):
+        if kept := self.store.replies.find(name, self.replies.run, own_only=True):
             return msgspec.json.decode(kept.text, type=Ran)
         ran = run()
-        self.store.add_reply(name, self.replies.run, Reply(text=encode(ran).decode()))
+        self.store.replies.add(name, self.replies.run, Reply(text=encode(ran).decode()))
         return ran
 
     def _keep(self, request: Request, reply: Reply) -> Reply:

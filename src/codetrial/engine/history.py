@@ -67,7 +67,7 @@ def list_runs(store: Store) -> list[Listed]:
 
 
 def listed_run(run: Run, store: Store) -> Listed:
-    statuses = store.count_statuses(run.id)
+    statuses = store.outcomes.count_statuses(run.id)
     return Listed(
         run=run.id,
         created=run.created,

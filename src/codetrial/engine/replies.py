@@ -70,10 +70,10 @@ class Replies:
         """
         key = content_hash((model, self._models[model].identity, request))
         with self._locks[int(key, 16) % _LOCKS]:
-            reply = self._store.cached_reply(key, self._run, own_only=not self._cache)
+            reply = self._store.replies.find(key, self._run, own_only=not self._cache)
             if reply is None:
                 reply = stream(self._models[model], request, on_text)
-                self._store.add_reply(key, self._run, reply)
+                self._store.replies.add(key, self._run, reply)
             elif price and reply.usage:
                 reply = replace(reply, cost_usd=price.of(reply.usage))
         return reply

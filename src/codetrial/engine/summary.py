@@ -90,7 +90,7 @@ def _result(run: Run, place: _Place, tallies: dict[_Place, Tally], store: Store)
         suite=suite.name,
         suite_version=suite.version,
         model=condition.model,
-        model_versions=store.model_versions(tally.replies),
+        model_versions=store.replies.model_versions(tally.replies),
         strategy=condition.strategy,
         prompt_version=content_hash(condition.prompts)[:8] if condition.is_asked else "",
         turns=condition.turns,

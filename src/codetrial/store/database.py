@@ -100,6 +100,9 @@ class Database:
                     connection.execute("ROLLBACK")
                 connection.execute("PRAGMA query_only = OFF")
 
+    def damaged(self, run: str) -> InputError:
+        return InputError(f"run {run} in {self.path} is damaged. See `codetrial audit`.")
+
     def close(self) -> None:
         with self._lock:
             self._connection.close()

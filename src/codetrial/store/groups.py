@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from codetrial.core.attempts import Outcome
 from codetrial.core.plans import Run
 from codetrial.core.records import Record
+from codetrial.store.outcomes import PAGE
 from codetrial.store.store import Store
 
-_PAGE = 2000
 _GROUPS = """
     SELECT min(position), id, body, count(*), count(body_asked), count(cost), total(cost),
         count(usage), total(json_extract(usage, '$.input_tokens'))
@@ -54,11 +54,11 @@ def groups(store: Store, run: Run) -> Iterator[Group]:
     # Together, or a run that is going on could be counted at one moment and read at another.
     with store.database.snapshot() as connection:
         rows = connection.execute(_GROUPS, (run.id,))
-        while page := list(itertools.islice(rows, _PAGE)):
-            grades = store.grades_of([row[1] for row in page])
+        while page := list(itertools.islice(rows, PAGE)):
+            grades = store.outcomes.grades_of([row[1] for row in page])
             for _, number, body, count, asked, priced, cost, counted, tokens, latency in page:
                 yield Group(
-                    outcome=store.outcome_from(run, body, grades.get(number, {})),
+                    outcome=store.outcomes.decode(run, body, grades.get(number, {})),
                     count=count,
                     asked=asked,
                     cost_usd=cost if priced >= asked else None,

@@ -7,12 +7,12 @@ import msgspec
 
 from codetrial.core.attempts import Attempt
 from codetrial.core.plans import Run
+from codetrial.store.outcomes import PAGE
 from codetrial.store.store import Store
 
-_PAGE = 2000
 _ATTEMPTS = f"""
     SELECT position, id, body FROM attempts WHERE run = ? AND (position, id) > (?, ?)
-    ORDER BY position, id LIMIT {_PAGE}"""
+    ORDER BY position, id LIMIT {PAGE}"""
 _GRADES = "SELECT grader, grade FROM grades WHERE attempt = ? ORDER BY id"
 
 
@@ -31,7 +31,7 @@ def every_attempt(store: Store, run: str) -> Iterator[Graded]:
             try:
                 attempt = decode(body)
             except (msgspec.DecodeError, UnicodeError):
-                raise store.damaged(run) from None
+                raise store.database.damaged(run) from None
             yield Graded(number, attempt, tuple(store.database.query(_GRADES, number)))
         after = rows[-1][:2]
 

@@ -1,52 +1,34 @@
-"""Runs, and all that went into them."""
+"""Runs, and what is added to them. Replies, outcomes and the history are parts of the store."""
 
 import contextlib
 import functools
 import os
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
-from typing import Self, TypeVar
+from typing import Self
 
 import msgspec
 
 from codetrial._version import __version__
-from codetrial.core.attempts import Attempt, Grade, Outcome
-from codetrial.core.chat import Reply
+from codetrial.core.attempts import Attempt, Grade
 from codetrial.core.errors import InputError, StoreError
 from codetrial.core.folders import store_folder
 from codetrial.core.locks import try_lock
 from codetrial.core.plans import Plan, Run
-from codetrial.core.records import digest, encode
+from codetrial.core.records import encode
 from codetrial.store import events
+from codetrial.store.contents import Contents
 from codetrial.store.database import Database
 from codetrial.store.journal import Journal
+from codetrial.store.outcomes import Outcomes
+from codetrial.store.replies import ReplyCache
 
-T = TypeVar("T")
 FILE_NAME = "store.sqlite"
-_PAGE = 2000
-_VERSIONS_SAMPLED = 20
-_decode_attempt = msgspec.json.Decoder(Attempt).decode
 
 _RUNS = """
     SELECT id, coalesce(
         (SELECT body FROM revisions WHERE run = runs.id ORDER BY revisions.id DESC), body)
     FROM runs"""
-_LATEST_ATTEMPTS = """
-    SELECT max(id), position, body FROM attempts WHERE run = ?1 AND position > ?2
-        AND (?4 IS NULL OR json_extract(CAST(body AS TEXT), '$.task') = ?4)
-    GROUP BY position ORDER BY position LIMIT ?3"""
-_GRADES = """
-    SELECT attempt, grader, grade FROM grades WHERE attempt IN (SELECT value FROM json_each(?))
-    ORDER BY id"""
-_CONTENTS = """
-    SELECT hash, CAST(body AS BLOB) FROM contents WHERE hash IN (SELECT value FROM json_each(?))"""
-_VERDICT_COUNTS = """
-    SELECT json_extract(CAST(body AS TEXT), '$.status'), count FROM contents JOIN (
-        SELECT grade, count(*) AS count FROM (
-            SELECT max(grades.id), grade FROM attempts JOIN grades ON attempt = attempts.id
-            WHERE run = ? AND grader = 'tests' GROUP BY position)
-        GROUP BY grade) ON hash = grade"""
 _ANY_CHANGE = """
     SELECT (SELECT max(number) FROM runs), (SELECT max(id) FROM attempts),
         (SELECT max(id) FROM grades), (SELECT max(rowid) FROM sittings)"""
@@ -61,11 +43,13 @@ def is_of_the_store(path: str) -> bool:
     return os.path.realpath(path) in (own, f"{own}-wal", f"{own}-shm")
 
 
-class Store:
+class Store(Contents):
     def __init__(self, *, create: bool = True) -> None:
         """Without `create`, a store that is not there reads as an empty one."""
-        self.database = Database(store_folder() / FILE_NAME, create=create)
+        super().__init__(Database(store_folder() / FILE_NAME, create=create))
         self.journal = Journal(self.database)
+        self.outcomes = Outcomes(self)
+        self.replies = ReplyCache(self)
         self._grade = functools.lru_cache(1024)(lambda name: self.get(name, Grade))
 
     def __enter__(self) -> Self:
@@ -77,31 +61,6 @@ class Store:
     def together(self, *, durable: bool = False) -> contextlib.AbstractContextManager[object]:
         """All that is written inside is committed at once, or not at all."""
         return self.database.transaction(durable=durable)
-
-    def put(self, record: object) -> str:
-        return self.put_bytes(encode(record))
-
-    def put_bytes(self, body: bytes) -> str:
-        name = digest(body)
-        statement = "INSERT OR IGNORE INTO contents (hash, body) VALUES (?, ?)"
-        self.database.insert("contents", statement, name, body)
-        return name
-
-    def get(self, name: str, kind: type[T]) -> T:
-        return msgspec.json.decode(self.get_bytes(name), type=kind)
-
-    def get_bytes(self, name: str) -> bytes:
-        rows = self.database.query("SELECT CAST(body AS BLOB) FROM contents WHERE hash = ?", name)
-        return self._intact(name, rows[0][0] if rows else None)
-
-    def _intact(self, name: str, body: bytes | None) -> bytes:
-        if body is None or digest(body) != name:
-            raise InputError(
-                f"content {name} in {self.database.path} is "
-                f"{'missing' if body is None else 'changed'}. "
-                "`codetrial audit` says what that affects."
-            )
-        return body
 
     def add_run(self, plan: Plan, sandbox: str, toolchain: str) -> Run:
         created = datetime.now(UTC).isoformat(timespec="seconds")
@@ -181,10 +140,7 @@ class Store:
         try:
             return msgspec.json.decode(body, type=Run)
         except (msgspec.DecodeError, UnicodeError):
-            raise self.damaged(name) from None
-
-    def damaged(self, run: str) -> InputError:
-        return InputError(f"run {run} in {self.database.path} is damaged. See `codetrial audit`.")
+            raise self.database.damaged(name) from None
 
     def revision(self, run: str | None = None) -> str:
         """Changes when a result does: any result, which is quick to tell, or one of this run's."""
@@ -219,76 +175,6 @@ class Store:
     def cached_grade(self, key: str) -> Grade | None:
         name = self.cached(key)
         return self._grade(name) if name else None
-
-    def cache(self, key: str, content: str) -> None:
-        if self.cached(key) != content:
-            statement = "INSERT INTO verdicts (key, grade) VALUES (?, ?)"
-            self.database.insert("verdicts", statement, key, content)
-
-    def cached(self, key: str) -> str | None:
-        statement = "SELECT grade FROM verdicts WHERE key = ? ORDER BY id DESC LIMIT 1"
-        rows = self.database.query(statement, key)
-        return rows[0][0] if rows else None
-
-    def outcomes(self, run: Run, task: int | None = None) -> Iterator[tuple[int, Outcome]]:
-        """In order of position, each with its attempt's number, a page in memory at a time.
-
-        `task` takes only the attempts at that place in their suite.
-        """
-        after = -1
-        while rows := self.database.query(_LATEST_ATTEMPTS, run.id, after, _PAGE, task):
-            grades = self.grades_of([row[0] for row in rows])
-            for number, _, body in rows:
-                yield number, self.outcome_from(run, body, grades.get(number, {}))
-            after = rows[-1][1]
-
-    def outcome_from(self, run: Run, body: bytes | str, grades: dict[str, Grade]) -> Outcome:
-        """`body` is an attempt as it is stored."""
-        try:
-            attempt = _decode_attempt(body)
-            task_id = run.plan.suites[attempt.suite].tasks[attempt.task].id
-        except (msgspec.DecodeError, UnicodeError, IndexError):
-            raise self.damaged(run.id) from None
-        return Outcome(attempt=attempt, task_id=task_id, grades=grades)
-
-    def grades_of(self, attempts: list[int]) -> dict[int, dict[str, Grade]]:
-        rows = self.database.query(_GRADES, encode(attempts).decode())
-        names = list({row[2] for row in rows})
-        bodies = dict(self.database.query(_CONTENTS, encode(names).decode()))
-        decode = msgspec.json.Decoder(Grade).decode
-        known = {name: decode(self._intact(name, bodies.get(name))) for name in names}
-        grades: dict[int, dict[str, Grade]] = {}
-        for number, grader, name in rows:
-            grades.setdefault(number, {})[grader] = known[name]
-        return grades
-
-    def count_statuses(self, run: str) -> Counter[str | None]:
-        counts: Counter[str | None] = Counter()
-        for status, count in self.database.query(_VERDICT_COUNTS, run):
-            counts[status] += count
-        return counts
-
-    def add_reply(self, key: str, run: str, reply: Reply) -> None:
-        statement = "INSERT INTO replies (key, run, reply, cost_usd) VALUES (?, ?, ?, ?)"
-        with self.database.transaction("replies", durable=True) as connection:
-            connection.execute(statement, (key, run, self.put(reply), reply.cost_usd))
-
-    def cached_reply(self, key: str, run: str, *, own_only: bool) -> Reply | None:
-        """The run's own reply comes first, so that resuming continues the same conversation."""
-        statement = """SELECT reply FROM replies WHERE key = ? AND (run = ? OR NOT ?)
-            ORDER BY run = ? DESC, id LIMIT 1"""
-        rows = self.database.query(statement, key, run, own_only, run)
-        return self.get(rows[0][0], Reply) if rows else None
-
-    def own_replies(self, run: str) -> set[str]:
-        """Those that the run asked a model for, and did not find in the cache."""
-        rows = self.database.query("SELECT reply FROM replies WHERE run = ?", run)
-        return {name for (name,) in rows}
-
-    def model_versions(self, replies: Sequence[str]) -> tuple[str, ...]:
-        """Those that an even sample of the replies state."""
-        sampled = replies[:: len(replies) // _VERSIONS_SAMPLED + 1]
-        return tuple(sorted({self.get(name, Reply).model_version for name in sampled} - {""}))
 
     def paid_usd(self, run: str) -> float | None:
         """None where no reply has a known price."""

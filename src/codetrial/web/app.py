@@ -16,7 +16,7 @@ from codetrial.arena.live.settings import ArenaSettings
 from codetrial.arena.previews.settings import Settings
 from codetrial.core.errors import CodetrialError, InputError
 from codetrial.reports.pages import ASSETS
-from codetrial.store.shelf import Shelf
+from codetrial.store.store import Store
 from codetrial.web import arena, compare, leaderboard, results, review, session
 from codetrial.web.guards import Access, Guards
 from codetrial.web.library import Library, NotFound
@@ -48,7 +48,7 @@ def create_app(
     previews: Settings | None = None,
 ) -> FastAPI:
     """Over the store in CODETRIAL_HOME, which stays open until the server stops."""
-    store = Shelf()
+    store = Store()
     live = Arena(store, battles or ArenaSettings(), previews or Settings())
 
     @contextlib.asynccontextmanager

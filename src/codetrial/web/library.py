@@ -12,7 +12,7 @@ from codetrial.engine.evidence import Archive
 from codetrial.engine.history import Listed, listed_run
 from codetrial.engine.surveys import Survey, survey
 from codetrial.reports.contents import Comparisons, compare_runs
-from codetrial.store.shelf import Shelf
+from codetrial.store.store import Store
 
 T = TypeVar("T")
 
@@ -22,7 +22,7 @@ class NotFound(InputError):
 
 
 class Library:
-    def __init__(self, store: Shelf) -> None:
+    def __init__(self, store: Store) -> None:
         self.store = store
         self.archive = Archive(store)
         self._kept: dict[object, tuple[object, Any]] = {}
@@ -40,7 +40,7 @@ class Library:
 
     def attempt(self, name: str, position: int) -> tuple[Run, Outcome]:
         run = self.run(name)
-        outcome = self.store.outcome_at(run, position)
+        outcome = self.store.outcomes.at(run, position)
         if outcome is None:
             raise NotFound(f"run {run.id} has no attempt at position {position}.")
         return run, outcome
@@ -63,7 +63,7 @@ class Library:
         stamp = self.store.journal.count(reviews.KIND)
         return self._cached("standings", stamp, lambda: reviews.standings(self.store))
 
-    def _of_run(self, kind: str, run: Run, make: Callable[[Run, Shelf], T]) -> T:
+    def _of_run(self, kind: str, run: Run, make: Callable[[Run, Store], T]) -> T:
         store = self.store
         stamp = self._cached(run.id, store.revision(), lambda: store.revision(run.id))
         return self._cached((kind, run.id), stamp, lambda: make(run, store))

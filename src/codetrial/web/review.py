@@ -34,7 +34,7 @@ def queue_page(request: Request, library: Results, run: Runs) -> Response:
     recent = [
         (each, outcome.task_id)
         for each in heapq.nlargest(_RECENT_SHOWN, filed, key=lambda each: each.time)
-        if (outcome := library.store.outcome_at(library.run(each.run), each.position))
+        if (outcome := library.store.outcomes.at(library.run(each.run), each.position))
     ]
     return page(
         request,

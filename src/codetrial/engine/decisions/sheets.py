@@ -110,5 +110,5 @@ def sides_of(run: Run, store: Store) -> list[Side]:
     for (condition, suite), tasks in found.items():
         sides[condition].sheets[suite].tasks = {t.entry.id: t for _, t in sorted(tasks.items())}
     for side in sides:
-        side.model_versions = store.model_versions(side.replies)
+        side.model_versions = store.replies.model_versions(side.replies)
     return sides

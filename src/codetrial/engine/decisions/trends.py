@@ -120,7 +120,7 @@ def _is_cached(sides: Sequence[Side], store: Store) -> bool:
     run = sides[0].run
     if not run.plan.cache:
         return False
-    own = store.own_replies(run.id)
+    own = store.replies.own(run.id)
     return any(reply not in own for side in sides for reply in side.replies)
 
 
