@@ -25,6 +25,7 @@ def grade(sandbox, last, chain=CHAIN, earlier=EARLIER, seconds=5.0):
     ("last", "reuse"),
     [
         (BOTH, 1),
+        ("\r" * 20 + "@(lambda f: f)\r" + BOTH, 1),
         ("STEPS = [double, shift]\ndef both(x): return STEPS[1](STEPS[0](x))", 1),
         ("def both(x): return next(map(shift, map(double, [x])))", 1),
         ("def inner(x): return double(x)\ndef both(x): return shift(inner(x))", 1),

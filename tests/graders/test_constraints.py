@@ -1,3 +1,7 @@
+import gc
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from codetrial.core.checks import BANNABLE_SYNTAX, Constraint
@@ -16,6 +20,11 @@ CASES = [
     ("banned_calls", ".sort", "def f(x): x.copy().sort()", False),
     ("banned_calls", "max", "def f(max): return max + 1  # max()", True),
     ("banned_calls", "float", "def f(x: float) -> float: return isinstance(x, float)", True),
+    ("banned_calls", "max", "class A:\n    def max(self): return max(self.x)", False),
+    ("banned_calls", "max", "class A:\n    def max(self): return 1\nA().max()", True),
+    ("banned_calls", "max", "class A:\n    @max.setter\n    def max(self, x): ...", True),
+    ("banned_calls", "max", "def max(x): return x\nmax(1)", True),
+    ("banned_syntax", "recursion", "def exp(x):\n    from math import exp\n    exp(x)", True),
     ("banned_syntax", "for", "[x for x in ()]", True),
     ("banned_syntax", "if", "[x for x in () if x]", False),
     ("banned_syntax", "recursion", "def a(): b()\ndef b(): a()", False),
@@ -29,6 +38,8 @@ CASES = [
     ("signature", "def f(a: int) -> str", "def f(a: int): ...", False),
     ("max_lines", "2", 'def f():\n    """Why.\n    """\n    # So.\n\n    return 1', True),
     ("max_lines", "2", "def f():\n    return (\n        1)", False),
+    ("max_lines", "2", "a = 1; ''\nb = 2; ''\nc = 3; ''", False),
+    ("max_lines", "2", "a = 1\rb = 2\rc = 3", False),
 ]
 
 
@@ -42,3 +53,18 @@ def test_every_kind_of_syntax_can_be_banned():
     rule = Constraint(rule="banned_syntax", values=BANNABLE_SYNTAX)
     assert check_constraint(rule, "def f(): return 1").status == "pass"
     assert check_constraint(rule, "def f(:").status == "compile_error"
+
+
+def test_answers_can_be_checked_on_many_threads():
+    """Python 3.11.7's parser fails where another thread parses during a collection."""
+    rule = Constraint(rule="banned_syntax", values=("for",))
+
+    def check(depth):
+        return check(depth - 1) if depth else check_constraint(rule, "x = [(1, 2)]\n" * 300).status
+
+    gc.callbacks.append(lambda *_: time.sleep(0.001))
+    try:
+        with ThreadPoolExecutor(4) as threads:
+            assert set(threads.map(check, range(16))) == {"pass"}
+    finally:
+        gc.callbacks.pop()

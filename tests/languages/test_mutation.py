@@ -1,5 +1,6 @@
 import ast
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -36,3 +37,9 @@ def test_the_choice_is_bounded_distinct_and_repeatable(limit):
 
 def test_source_that_does_not_parse_has_no_mutants():
     assert mutants("def f(:", 5) == []
+
+
+@pytest.mark.parametrize("awkward", ["+".join("a" * 400), "0x" + "f" * 5000], ids=["deep", "long"])
+def test_what_cannot_be_written_out_again_is_passed_over(awkward):
+    found = mutants(f"def f():\n    x = {awkward}\n    return True\n", 1000)
+    assert "`True` became `False`" in [mutant.description for mutant in found]

@@ -3,12 +3,12 @@
 import ast
 import io
 import tokenize
-import warnings
 from collections.abc import Callable, Iterator
 
 from codetrial.core.attempts import CheckResult
 from codetrial.core.checks import Constraint
 from codetrial.graders.recursion import recursive_functions
+from codetrial.languages.python.statements import UNPARSABLE, parse_module
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 _NODES: dict[str, tuple[type[ast.AST], ...]] = {
@@ -30,11 +30,10 @@ _IMPORTERS = ("__import__", "importlib.import_module")
 
 def check_constraint(check: Constraint, source: str) -> CheckResult:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            module = ast.parse(source)
+        module = parse_module(source)
         module.body = [statement for statement in module.body if not _is_main_guard(statement)]
         breach = next(_RULES[check.rule](module, source, check.values), None)
-    except (SyntaxError, ValueError, RecursionError, MemoryError, tokenize.TokenError) as error:
+    except (*UNPARSABLE, tokenize.TokenError) as error:
         return CheckResult(name=check.name, status="compile_error", detail=str(error))
     return CheckResult(name=check.name, status="fail" if breach else "pass", detail=breach or "")
 
@@ -91,11 +90,14 @@ def _banned_calls(module: ast.Module, _: str, banned: tuple[str, ...]) -> Iterat
     starred = [n.module for n in nodes if isinstance(n, ast.ImportFrom) and n.names[0].name == "*"]
     own = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
     own |= {n.arg for n in nodes if isinstance(n, ast.arg)}
-    defined = {n.name for n in nodes if isinstance(n, _Function | ast.ClassDef)}
+    # A method called `max` hides nothing: inside it, `max` is still the built-in one.
+    members = {member for n in nodes if isinstance(n, ast.ClassDef) for member in n.body}
+    defined = {n.name for n in set(nodes) - members if isinstance(n, _Function | ast.ClassDef)}
     called = {id(n.func) for n in nodes if isinstance(n, ast.Call)}
-    types_only = {id(part) for n in nodes for hint in _type_positions(n) for part in ast.walk(hint)}
+    innocent = {part for n in nodes for hint in _type_positions(n) for part in ast.walk(hint)}
+    innocent |= {name for n in nodes if isinstance(n, ast.ClassDef) for name in _own_members(n)}
     for node in nodes:
-        if not isinstance(node, ast.Name | ast.Attribute) or id(node) in types_only:
+        if not isinstance(node, ast.Name | ast.Attribute) or node in innocent:
             continue
         if isinstance(node, ast.Name) and (
             node.id in defined or (node.id in own and id(node) not in called)
@@ -109,6 +111,14 @@ def _banned_calls(module: ast.Module, _: str, banned: tuple[str, ...]) -> Iterat
             )
             if (method or each in spellings) and isinstance(node.ctx, ast.Load):
                 yield f"line {node.lineno} uses {each}"
+
+
+def _own_members(owner: ast.ClassDef) -> Iterator[ast.AST]:
+    """Where a class's body names one of its methods, as in `@max.setter`."""
+    methods = {member.name for member in owner.body if isinstance(member, _Function)}
+    for member in owner.body:
+        for part in getattr(member, "decorator_list", [member]):
+            yield from (n for n in ast.walk(part) if isinstance(n, ast.Name) and n.id in methods)
 
 
 def _type_positions(node: ast.AST) -> list[ast.AST]:
@@ -134,7 +144,7 @@ def _banned_syntax(module: ast.Module, _: str, banned: tuple[str, ...]) -> Itera
 
 def _signature(module: ast.Module, _: str, required: tuple[str, ...]) -> Iterator[str]:
     for text in required:
-        wanted = ast.parse(f"{text.rstrip(': ')}: ...").body[0]
+        wanted = parse_module(f"{text.rstrip(': ')}: ...").body[0]
         assert isinstance(wanted, _Function)
         named = [n for n in ast.walk(module) if isinstance(n, _Function) and n.name == wanted.name]
         if not any(_shape(found, like=wanted) == _shape(wanted, like=wanted) for found in named):
@@ -164,12 +174,14 @@ def _max_lines(module: ast.Module, source: str, values: tuple[str, ...]) -> Iter
     def lines_of(node: ast.stmt) -> range:
         return range(node.lineno, (node.end_lineno or node.lineno) + 1)
 
-    tokens = tokenize.generate_tokens(io.StringIO(source).readline)
+    tokens = tokenize.generate_tokens(io.StringIO(source, newline=None).readline)
     code = [token for token in tokens if token.string.strip() and token.type != tokenize.COMMENT]
     lines = {line for token in code for line in range(token.start[0], token.end[0] + 1)}
+    # A line that a docstring shares with code still counts.
+    words = {token.start[0] for token in code if token.type == tokenize.NAME}
     for node in ast.walk(module):
         if isinstance(node, ast.Expr) and isinstance(getattr(node.value, "value", None), str):
-            lines -= set(lines_of(node))
+            lines -= set(lines_of(node)) - words
     if len(lines) > int(values[0]):
         yield f"it has {len(lines)} lines of code, and may have {values[0]}"
 

@@ -33,6 +33,7 @@ def _own_nodes(scope: ast.AST) -> Iterator[ast.AST]:
 def _bindings(nodes: list[ast.AST]) -> _Scope:
     names: _Scope = {node.arg: None for node in nodes if isinstance(node, ast.arg)}
     names |= {n.id: None for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    names |= {n.asname or n.name: None for n in nodes if isinstance(n, ast.alias)}
     for node in nodes:
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
             names[node.name] = node

@@ -2,7 +2,8 @@
 
 import ast
 import re
-import warnings
+
+from codetrial.languages.python.statements import parse
 
 DIAGRAM = re.compile(
     r"(?:---\n(?:.*\n){1,30}?---\n)?(?:\s*+%%.*+\n)*+\s*+"
@@ -50,14 +51,6 @@ _KEYWORD = re.compile(
 )
 
 
-def parse_python(code: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(code)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-
-
 def guess_language(code: str) -> str:
     """Empty where nothing is clear. An unknown language is never taken for Python."""
     if code.startswith("#!") and re.search(r"\b(?:ba|z)?sh\b", code.partition("\n")[0]):
@@ -66,8 +59,7 @@ def guess_language(code: str) -> str:
         return "markdown"
     if _PAGE.match(code):
         return "html"
-    tree = parse_python(code)
-    if tree and _is_a_python_program(tree):
+    if any(map(_is_only_python, parse(code) or ())):
         return "python"
     # Some signs take quadratic time, and all of them show early.
     sample = "\n".join(line[:200] for line in code.split("\n", 300)[:300])
@@ -76,14 +68,14 @@ def guess_language(code: str) -> str:
     return next((name for name, sign in _SIGNS.items() if re.search(sign, sample, re.M)), "")
 
 
-def _is_a_python_program(tree: ast.Module) -> bool:
+def _is_only_python(statement: ast.stmt) -> bool:
     """Data, output and one-line calls in many other languages parse as Python too."""
     own = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.For, ast.While, ast.ImportFrom)
     return any(
         isinstance(node, own)
         or (isinstance(node, ast.Import) and not node.names[0].name.startswith(("java", "org.")))
         or (isinstance(node, ast.Name) and node.id == "print")
-        for node in ast.walk(tree)
+        for node in ast.walk(statement)
     )
 
 

@@ -4,7 +4,7 @@ import ast
 import re
 import sys
 
-from codetrial.arena.previews.guessing import parse_python
+from codetrial.languages.python.statements import parse
 
 _LITERAL = re.compile(
     r"""//[^\n]*+|/\*[\s\S]*?(?:\*/|\Z)|`(?:[^`\\]|\\[\s\S])*+`?"""
@@ -24,9 +24,9 @@ _INSTALL = re.compile(
 
 def python_modules(code: str) -> list[str]:
     """Top-level names, in order, less the standard library."""
-    if tree := parse_python(code):
+    if body := parse(code):
         names = []
-        for node in ast.walk(tree):
+        for node in ast.walk(ast.Module(body, [])):
             if isinstance(node, ast.Import):
                 names += [alias.name for alias in node.names]
             elif isinstance(node, ast.ImportFrom) and node.module and not node.level:

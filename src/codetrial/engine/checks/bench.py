@@ -4,7 +4,6 @@ import ast
 import contextlib
 import re
 import signal
-import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -20,6 +19,7 @@ from codetrial.engine.checks.snapshot import Files
 from codetrial.engine.execution import Progress
 from codetrial.graders.base import Workshop
 from codetrial.languages.python import programs
+from codetrial.languages.python.statements import parse
 from codetrial.sandbox.jobs import Execution, Job
 
 T = TypeVar("T")
@@ -130,12 +130,7 @@ def finding(
 
 def functions_in(source: str) -> Iterator[tuple[str, ast.FunctionDef | ast.AsyncFunctionDef]]:
     """Those at the top level and in its classes, with their dotted names."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            module = ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return
-    for node in module.body:
+    for node in parse(source) or ():
         prefix, body = (
             (f"{node.name}.", node.body) if isinstance(node, ast.ClassDef) else ("", [node])
         )

@@ -2,10 +2,10 @@
 
 import ast
 import re
-import warnings
 
 from codetrial.core.checks import Check, Pytest, Script
 from codetrial.core.tasks import Task
+from codetrial.languages.python.statements import UNPARSABLE, parse_module
 
 _IN_THE_PROMPT = {
     "bounded": r"\w\)? *(<=?|(?<![-=>])>=?|≤|≥) *-?\d|\d *(<=?|≤) *\w|between \S+ and \d|"
@@ -31,9 +31,8 @@ def has_one_answer(checks: list[Check]) -> bool:
     if not all(isinstance(check, Script) for check in checks):
         return True
     try:
-        with warnings.catch_warnings(action="ignore"):
-            nodes = [node for check in checks for node in ast.walk(ast.parse(_source(check)))]
-    except (SyntaxError, ValueError):
+        nodes = [node for check in checks for node in ast.walk(parse_module(_source(check)))]
+    except UNPARSABLE:
         return True
     tests = [node.test for node in nodes if isinstance(node, ast.Assert)]
     return not tests or not all(map(_only_measures, tests))

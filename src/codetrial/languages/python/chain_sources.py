@@ -5,6 +5,7 @@ import copy
 import re
 from collections.abc import Iterable
 
+from codetrial.core.text import unix_newlines
 from codetrial.languages.python.names import FUNCTIONS, Names
 from codetrial.languages.python.statements import (
     Statement,
@@ -58,7 +59,7 @@ def needed_by(code: str, first: str, second: str) -> tuple[str, str]:
 
 def as_module(source: str, main: str) -> str:
     """Without what starts `main` on loading. The lines keep their numbers."""
-    lines = source.split("\n")
+    lines = unix_newlines(source).split("\n")
     for statement in _starters(source, main):
         count = statement.code.rstrip("\n").count("\n") + 1
         lines[statement.line : statement.line + count] = [""] * count

@@ -1,12 +1,13 @@
 """Small deliberate faults in a program, to find out whether tests notice them."""
 
 import ast
+import contextlib
 import copy
 import random
-import warnings
 from collections.abc import Iterator
 
 from codetrial.core.records import Record
+from codetrial.languages.python.statements import UNPARSABLE, compiles, parse_module
 
 _SWAPS: dict[type[ast.AST], type[ast.AST]] = {
     ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt,
@@ -31,10 +32,9 @@ class Mutant(Record):
 def mutants(source: str, limit: int) -> list[Mutant]:
     """Up to `limit`, drawn by a seed that the source gives, in order of line."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            module = ast.parse(source)
-        changes = [(node, new) for node in _nodes(module) for new in _replacements(node)]
-    except (SyntaxError, ValueError, RecursionError):
+        nodes = _nodes(parse_module(source))
+        changes = [(node, new) for node in nodes for new in _replacements(node)]
+    except UNPARSABLE:
         return []
     random.Random(source).shuffle(changes)
     lines = source.encode().splitlines(keepends=True)
@@ -42,9 +42,11 @@ def mutants(source: str, limit: int) -> list[Mutant]:
     for node, new in changes:
         if len(found) >= limit:
             break
-        mutant = _apply(lines, node, new)
-        if _compiles(mutant.source):
-            found.setdefault(mutant.source, mutant)
+        # An expression may be too deep, or a number too long, to be written out again.
+        with contextlib.suppress(RecursionError, ValueError):
+            mutant = _apply(lines, node, new)
+            if compiles(mutant.source):
+                found.setdefault(mutant.source, mutant)
     return sorted(found.values(), key=lambda mutant: mutant.line)
 
 
@@ -98,7 +100,9 @@ def _replacements(node: ast.AST) -> Iterator[ast.AST]:
             yield _changed(node, func=ast.Name(_OPPOSITE_CALLS[name]))
         case ast.Call(func=ast.Attribute(value=owner), args=[], keywords=[]):
             yield owner
-        case ast.Return(value=value) if value and ast.unparse(value) != "None":
+        case ast.Return(value=None | ast.Constant(value=None)):
+            return
+        case ast.Return():
             yield ast.Return(ast.Constant(None))
         case ast.Break():
             yield ast.Continue()
@@ -125,12 +129,3 @@ def _apply(lines: list[bytes], node: ast.expr | ast.stmt, new: ast.AST) -> Mutan
 
 def _short(text: str) -> str:
     return text if len(text) <= _SHOWN else f"{text[: _SHOWN - 3]}..."
-
-
-def _compiles(source: str) -> bool:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            compile(source, "<mutant>", "exec", dont_inherit=True)
-    except (SyntaxError, ValueError):
-        return False
-    return True

@@ -7,9 +7,11 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
+from codetrial.core.text import unix_newlines
 from codetrial.languages.python.names import DEFINITIONS, FUNCTIONS, IMPORTS, Names
 
-_FILE_NAME = "<reply>"
+UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+_FILE_NAME = "<source>"
 # A model's invalid escape sequence is not the user's concern.
 warnings.filterwarnings("ignore", module=_FILE_NAME)
 # Some releases of Python 3.11 keep the parser's depth count in state that threads share.
@@ -117,16 +119,31 @@ def _does_nothing(node: ast.stmt) -> bool:
     return False
 
 
+def parse_module(source: str) -> ast.Module:
+    """Silent, and safe from many threads. It may raise any of UNPARSABLE."""
+    with _PARSING:
+        return ast.parse(source, _FILE_NAME)
+
+
 def parse(source: str) -> list[ast.stmt] | None:
     try:
-        with _PARSING:
-            return ast.parse(source, _FILE_NAME).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return parse_module(source).body
+    except UNPARSABLE:
         return None
+
+
+def compiles(source: str) -> bool:
+    """Some code only parses, such as `break` outside a loop."""
+    try:
+        compile(source, _FILE_NAME, "exec", dont_inherit=True)
+    except UNPARSABLE:
+        return False
+    return True
 
 
 def split_statements(text: str) -> list[Statement]:
     """The statements in the text, each moved to the left margin. Prose is left out."""
+    text = unix_newlines(text)
     nodes = parse(text)
     lines = text.split("\n")
     return list(_scan(text, lines) if nodes is None else _slice(lines, nodes))
