@@ -1,8 +1,11 @@
 import pytest
 from model_server import Answer, in_turn
 
+from codetrial.core.chat import Message, Reply
 from codetrial.core.limits import Limits
-from codetrial.strategies.tools import ROUNDS, SHOWN_CHARACTERS, run_snippet
+from codetrial.core.tasks import Brief
+from codetrial.strategies.prompting import fenced
+from codetrial.strategies.tools import ROUNDS, SHOWN_CHARACTERS, AskingWithSnippets, run_snippet
 
 RIGHT = "```python\ndef double(n):\n    return 2 * n\n```"
 TRY = "<run>\nprint(111 * 3)\n</run>"
@@ -65,6 +68,33 @@ def test_rounds_are_limited_and_a_snippet_is_never_the_answer(run, server):
 def test_an_answer_given_beside_a_snippet_is_kept(run, server, last):
     server.script = in_turn(f"{RIGHT}\n{TRY}", last)
     assert score(run("--tools", "python")) == 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "wrong", "right", "usage"),
+    [
+        (
+            {"main_program": True},
+            "def f(): print(input())\nf()",
+            "print(2 * int(input()))",
+            "print(4)",
+        ),
+        (
+            {"language": "javascript", "entry_points": ("f",), "stub": "function f(n) {\n"},
+            "function f(n) { return n }",
+            "function f(n) { return 2 * n }",
+            "console.log(f(2));",
+        ),
+        ({"entry_points": ("f",)}, "def f(n): return n", "def f(n): return 2 * n", "print(f(2))"),
+    ],
+)
+def test_the_last_version_of_any_kind_of_code_is_the_answer(kind, wrong, right, usage):
+    brief = Brief(prompt="", **kind)
+    codes = (fenced(code, brief.language) for code in (wrong, right, usage))
+    replies = iter([*(f"{code}\n{TRY}" for code in codes), "It works."])
+    prompts = {"tools": "", "tools-output": ""}
+    ask = AskingWithSnippets(lambda *_: Reply(text=next(replies)), prompts, brief, lambda _: "")
+    assert ask([Message(role="user", text="")]).text.strip() == fenced(right, brief.language)
 
 
 def test_a_later_turn_of_a_strategy_has_tools_too(run, server):

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from codetrial.core.attempts import Answer
 from codetrial.core.chat import Message, Reply
+from codetrial.core.records import Tree
 from codetrial.core.tasks import Brief
 from codetrial.strategies.base import Desk
 from codetrial.strategies.prompting import read_reply
@@ -26,8 +27,7 @@ class Conversation:
         if self._latest is None:
             answer = read_reply(reply, self._brief)
         else:
-            # A revision may show only the function that changed, so it is laid over the draft.
-            answer = _read_revision(reply, replace(self._brief, files=self._latest.tree))
+            answer = read_revision(reply, self._latest.tree, self._brief)
         if not answer.status:
             self._latest = answer
         return answer
@@ -40,7 +40,23 @@ def as_message(reply: Reply) -> Message:
     return Message(role="assistant", text=final_answer(reply.text).strip() or "(no reply)")
 
 
-def defines_any(code: str, names: Sequence[str]) -> bool:
+def is_new_version(answer: Answer, draft: Tree, brief: Brief) -> bool:
+    """Not if it only shows the draft in use."""
+    file, names = brief.answer_file, brief.entry_points
+    if brief.main_program or brief.language != "python":
+        return True  # For these, extraction over the draft has told the two apart already.
+    return _defines_any(answer.tree[file], names) or not _defines_any(draft[file], names)
+
+
+def read_revision(reply: Reply, draft: Tree, brief: Brief) -> Answer:
+    """It may show only the function that changed, so it is laid over the draft."""
+    answer = read_reply(reply, replace(brief, files=draft))
+    if answer.status or is_new_version(answer, draft, brief):
+        return answer
+    return Answer(status="no_code", detail="the reply holds no new version of the code")
+
+
+def _defines_any(code: str, names: Sequence[str]) -> bool:
     """With no names, whether it defines anything at all."""
     from codetrial.languages.python.statements import split_statements
 
@@ -48,13 +64,3 @@ def defines_any(code: str, names: Sequence[str]) -> bool:
     if not names:
         return any(each.name for each in statements)
     return any(each.name in names or not each.names.binds.isdisjoint(names) for each in statements)
-
-
-def _read_revision(reply: Reply, brief: Brief) -> Answer:
-    """`brief.files` is the draft. A reply that only shows it in use is no new version."""
-    answer, file, names = read_reply(reply, brief), brief.answer_file, brief.entry_points
-    if answer.status or brief.main_program or defines_any(answer.tree[file], names):
-        return answer
-    if defines_any(brief.files[file], names):
-        return Answer(status="no_code", detail="the reply holds no new version of the code")
-    return answer

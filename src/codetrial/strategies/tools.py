@@ -13,7 +13,7 @@ from codetrial.core.records import Tree
 from codetrial.core.tasks import Brief
 from codetrial.sandbox.jobs import Execution, Job, Sandbox
 from codetrial.strategies.base import Ask
-from codetrial.strategies.conversation import as_message, defines_any
+from codetrial.strategies.conversation import as_message, is_new_version, read_revision
 from codetrial.strategies.feedback import shortened, steady
 from codetrial.strategies.prompting import fenced, fill, read_reply
 
@@ -49,14 +49,21 @@ class AskingWithSnippets:
             text = fill(self._prompts["tools-output"], output=output, left=left)
             said += [as_message(replies[-1]), Message(role="user", text=text)]
             replies.append(self._ask(said, stop, tools))
-        # A model may answer and test in one reply, and then only say that all is well.
-        answers = [_without_snippets(reply) for reply in reversed(replies)]
-        return next(filter(self._has_code, answers), answers[0])
+        return _with_last_version(list(map(_without_snippets, replies)), self._brief)
 
-    def _has_code(self, reply: Reply) -> bool:
-        brief = self._brief
-        answer = read_reply(reply, brief)
-        return not answer.status and defines_any(answer.tree[brief.answer_file], brief.entry_points)
+
+def _with_last_version(replies: Sequence[Reply], brief: Brief) -> Reply:
+    """A model may answer and test in one reply, and then only say that all is well."""
+    kept, draft = replies[-1], None
+    for reply in replies:
+        if (alone := read_reply(reply, brief)).status:
+            continue
+        # The strategy gets one reply, so a revision must also stand without the draft.
+        if draft is None or (
+            not read_revision(reply, draft, brief).status and is_new_version(alone, draft, brief)
+        ):
+            kept, draft = reply, alone.tree
+    return kept
 
 
 def _snippet_in(reply: Reply) -> str | None:
