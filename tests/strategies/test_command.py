@@ -189,6 +189,15 @@ def test_what_is_wrong_or_unsafe_is_refused(cli, write_task, monkeypatch, flags,
     assert (done.status, message in done.err, KEY in done.err) == (2, True, False)
 
 
+def test_a_suite_that_is_named_from_the_home_folder_stays_closed(
+    cli, write_task, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    write_task()
+    done = cli("run", "~/suite", "--strategy=command", "--command=true", "--allow-read=suite")
+    assert (done.status, "must stay closed" in done.err) == (2, True)
+
+
 def test_a_file_of_settings_grants_nothing(cli, tmp_path):
     (tmp_path / "codetrial.toml").write_text("allow-network = true\n")
     assert "cannot grant" in cli("run", "--strategy=command", "--command=true").err

@@ -111,7 +111,7 @@ def _showable(given: str, options: Options) -> str:
     if not os.path.exists(path):
         raise InputError(f"--allow-read names {given}, which is not there.")
     real = Path(path).resolve()
-    named = filter(None, (*options.suite, options.data, options.source))
+    named = map(os.path.expanduser, filter(None, (*options.suite, options.data, options.source)))
     tasks = [Path(name).resolve() for name in named if os.path.exists(name)]
     too_wide = (*tasks, Path.home().resolve(), Path(temporary_folder()), Path("/etc"))
     closed = (*tasks, *map(Path, (*our_folders(), *_NEVER_SHOWN)))
