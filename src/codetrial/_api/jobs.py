@@ -34,6 +34,7 @@ class _GradingOptions(TypedDict, total=False):
 class _RunOptions(_GradingOptions, total=False):
     tasks: str | Sequence[str]
     limit: int | None
+    perturb: int
     n: int
     strategy: str | Sequence[str]
     turns: str | Sequence[str]

@@ -4,6 +4,7 @@ import datetime
 import itertools
 import os
 from collections.abc import Sequence
+from typing import Literal
 
 import msgspec
 
@@ -42,7 +43,8 @@ def _since(suite: Suite, day: datetime.date) -> Suite:
         cause = f"its newest is from {newest}" if newest else "its tasks carry no dates"
         raise InputError(f"{suite.name} has no task from {day} on: {cause}. Change --since.")
     note = f"Only the {len(tasks)} of {len(suite.tasks)} tasks from {day} on."
-    return msgspec.structs.replace(suite, tasks=tasks, notes=(*suite.notes, note))
+    others = tuple(task for task in suite.others if task.date >= day.isoformat())
+    return msgspec.structs.replace(suite, tasks=tasks, others=others, notes=(*suite.notes, note))
 
 
 def require_references(tasks: Sequence[Task], conditions: Sequence[Condition]) -> None:
@@ -112,25 +114,12 @@ def make_conditions(options: Options) -> tuple[Condition, ...]:
         raise InputError(
             "no model is named. Add --model, such as --model openai/NAME or --model reference."
         )
-    # An agent has tools of its own.
-    ways = [
-        (strategy, "none" if strategy in agent_plans.AGENTS else tools)
-        for strategy, tools in itertools.product(options.strategy, options.tools)
-    ]
-    prompts = {way: prompts_for(*way, options.prompts) for way in ways}
-    if options.api == "completions" and set(options.model) - set(WITHOUT_A_MODEL):
-        for way in ways:
-            check_base_model(*way, options.prompts)
-    if unused := set(options.prompts).difference(*prompts.values()):
-        used = ", ".join(sorted(set().union(*prompts.values())))
-        raise InputError(f"no chosen strategy uses a prompt {min(unused)!r}. They use: {used}.")
-    temperatures: Sequence[float | None] = options.temperature or (None,)
-    efforts: Sequence[str | None] = options.reasoning_effort or (None,)
+    prompts = _prompts(options)
     protocols = [
         (turns, earlier if turns == "multi-turn" else "own")
         for turns, earlier in itertools.product(options.turns, options.earlier)
     ]
-    axes = (options.model or ("",), options.strategy, protocols, temperatures, efforts)
+    axes = (options.model or ("",), options.strategy, protocols, _settings(options))
     plain = (
         Condition(
             model=model,
@@ -139,21 +128,48 @@ def make_conditions(options: Options) -> tuple[Condition, ...]:
             earlier=earlier,
             tools=tools,
             prompts=prompts[strategy, tools],
-            settings=Settings(
-                temperature=temperature,
-                reasoning_effort=effort,
-                top_p=options.top_p,
-                seed=options.seed,
-                max_tokens=options.max_tokens,
-                system=options.system,
-            ),
+            settings=settings,
         )
-        for model, strategy, (turns, earlier), temperature, effort in itertools.product(*axes)
-        for way, tools in ways
-        if way == strategy
+        for model, strategy, (turns, earlier), settings in itertools.product(*axes)
+        for tools in _tools(strategy, options)
     )
     conditions = (each for condition in plain for each in _completed(condition, options))
     return tuple({content_hash(condition): condition for condition in conditions}.values())
+
+
+def _tools(strategy: str, options: Options) -> tuple[Literal["none", "python"], ...]:
+    """An agent has tools of its own."""
+    return ("none",) if strategy in agent_plans.AGENTS else options.tools
+
+
+def _prompts(options: Options) -> dict[tuple[str, str], dict[str, str]]:
+    """By strategy and tools."""
+    ways: list[tuple[str, str]] = [
+        (name, tools) for name in options.strategy for tools in _tools(name, options)
+    ]
+    prompts = {way: prompts_for(*way, options.prompts) for way in ways}
+    if options.api == "completions" and set(options.model) - set(WITHOUT_A_MODEL):
+        for way in ways:
+            check_base_model(*way, options.prompts)
+    if unused := set(options.prompts).difference(*prompts.values()):
+        used = ", ".join(sorted(set().union(*prompts.values())))
+        raise InputError(f"no chosen strategy uses a prompt {min(unused)!r}. They use: {used}.")
+    return prompts
+
+
+def _settings(options: Options) -> list[Settings]:
+    return [
+        Settings(
+            temperature=temperature,
+            reasoning_effort=effort,
+            top_p=options.top_p,
+            seed=options.seed,
+            max_tokens=options.max_tokens,
+            system=options.system,
+        )
+        for temperature in options.temperature or (None,)
+        for effort in options.reasoning_effort or (None,)
+    ]
 
 
 def _completed(condition: Condition, options: Options) -> list[Condition]:
@@ -185,11 +201,14 @@ def _endpoint(model: str, options: Options) -> Endpoint:
 
 
 def make_plan(
-    kind: str, options: Options, conditions: tuple[Condition, ...], command: Sequence[str]
+    kind: Literal["run", "score", "rescore"],
+    options: Options,
+    conditions: tuple[Condition, ...],
+    command: Sequence[str],
 ) -> Plan:
     """With no tasks yet: see `with_tasks`."""
     return Plan(
-        kind=kind,  # type: ignore[arg-type]
+        kind=kind,
         suites=(),
         attempts=0,
         conditions=conditions,
