@@ -49,7 +49,7 @@ def test_a_written_suite_verifies(cli, tmp_path):
         ("step-1/step.toml", 'returns = "1414"', "", "needs one of `returns` and `raises`"),
         ("step-1/step.toml", "returns", "return", "step.toml: Object contains unknown field"),
         ("step-2/step.toml", '"shift"', '"double"', "double is defined twice"),
-        ("step-2/reference.py", "def", "deff", "reference.py is not valid Python"),
+        ("step-2/reference.py", "def", "deff", "reference.py:1: not valid Python"),
     ],
 )
 def test_a_mistake_in_a_folder_is_named(cli, tmp_path, file, old, new, said):

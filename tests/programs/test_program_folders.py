@@ -6,7 +6,7 @@ from support import read_rows, write_rows
 
 from codetrial.core.errors import InputError
 from codetrial.suites.folder import load_folder
-from codetrial.suites.folder.programs import write_folder
+from codetrial.suites.folder.files import write_folder
 
 RIGHT = "def double(n):\n    return 2 * n\n\n\nprint(double(int(input())))\n"
 SQUARE = "print(int(input()) ** 2)\n"

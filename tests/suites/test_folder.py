@@ -39,6 +39,17 @@ def test_weak_tests_are_found_out(cli, task):
     assert cli("suite", "verify", "mine", "--json").json["reference_passes"] == 0
 
 
+def test_a_mutant_that_breaks_the_tests_is_killed_as_such_an_answer_would_fail(cli, task):
+    (task / "task.toml").unlink()
+    (task / "test_examples.py").unlink()
+    (task / "reference.py").write_text("def f(n):\n    return n + 1\n")
+    (task / "test_hidden.py").write_text(
+        "import os, solution\ndef test_it():\n    solution.f(5) == 6 or os._exit(1)\n"
+    )
+    found = cli("suite", "verify", "mine", "--json").json
+    assert found["mutants"] == found["mutants_killed"] > 0
+
+
 def test_files_as_windows_saves_them_make_the_same_suite(cli, task):
     def version():
         return cli("run", "mine", "--model", "reference", "--json").result["suite_version"]
@@ -71,6 +82,8 @@ def test_tests_get_their_data_byte_for_byte_and_their_conftest(cli, task):
         ("reference.py", None, "has no reference.py"),
         ("test_hidden.py", None, "no hidden tests"),
         ("test_hidden.py", "\ndef test(:", "test_hidden.py:2"),
+        pytest.param("test_hidden.py", "x = " + "-" * 50_000 + "1", "too deeply", id="deep"),
+        ("task.toml", "contract = 'assert'", "`contract` is not Python"),
     ],
 )
 def test_a_bad_task_is_refused_with_its_file(cli, task, file, content, cause):
@@ -79,6 +92,20 @@ def test_a_bad_task_is_refused_with_its_file(cli, task, file, content, cause):
     assert finished.status == 2
     assert "parse-percent" in finished.err
     assert cause in finished.err
+
+
+@pytest.mark.parametrize("target", ["nowhere", "."])
+def test_a_link_that_cannot_be_followed_is_refused(cli, task, target):
+    (task / "data").symlink_to(target)
+    finished = cli("suite", "export", "mine")
+    assert (finished.status, "parse-percent/data" in finished.err) == (2, True)
+
+
+def test_two_tasks_cannot_share_an_id(cli, task):
+    assert cli("suite", "new", "other").status == 0
+    (task.parent / "linked").symlink_to("../other/parse-percent")
+    finished = cli("suite", "export", "mine")
+    assert (finished.status, "two tasks with the id 'parse-percent'" in finished.err) == (2, True)
 
 
 def test_looking_right_being_right_and_obeying_are_scored_apart(cli, task, tmp_path):

@@ -143,6 +143,7 @@ def _survives(mutant: Mutant, task: Task, workshop: Workshop, reference_seconds:
         tree=task.reference | {task.brief.answer_file: mutant.source},
         main_file=task.brief.answer_file,
         limits=replace(limits, cpu_seconds=enough),
+        reference=task.reference,
     )
     # The hidden tests are the likeliest to kill it. A rule about the source is no test.
     checks = [c for step in task.steps for c in step.checks if not isinstance(c, Constraint)]

@@ -50,6 +50,7 @@ def load_suite(name: str, options: SuiteOptions) -> Suite:
         near = difflib.get_close_matches(name.lower(), SUITES.names(), 1)
         fix = f"Did you mean {near[0]}?" if near else "`codetrial suite list` shows the suites."
         raise InputError(f"there is no suite or folder {name!r}. {fix}")
+    _require_distinct_ids(suite)
     languages = {task.brief.language for task in suite.tasks}
     if options.language and options.language not in languages:
         has = ", ".join(sorted(languages))
@@ -58,6 +59,15 @@ def load_suite(name: str, options: SuiteOptions) -> Suite:
         tasks = tuple(task for task in suite.tasks if task.brief.language == options.language)
         return replace(suite, tasks=tasks)
     return suite
+
+
+def _require_distinct_ids(suite: Suite) -> None:
+    """A sample for one of two namesakes would be graded by the other's tests."""
+    seen: set[str] = set()
+    for task in (*suite.tasks, *suite.others, *suite.variants):
+        if task.id in seen:
+            raise InputError(f"{suite.name} has two tasks with the id {task.id!r}. Rename one.")
+        seen.add(task.id)
 
 
 def load_reliability(options: SuiteOptions) -> Suite:

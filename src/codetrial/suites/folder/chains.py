@@ -1,9 +1,8 @@
 """Reads and writes tasks of the kind `chain`, as docs/codeflow.md describes their folders."""
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 
@@ -13,14 +12,18 @@ from codetrial.core.errors import InputError
 from codetrial.core.records import Record, Tree
 from codetrial.core.tasks import Task
 from codetrial.core.text import read_text, read_toml
-from codetrial.languages.python.statements import parse
 from codetrial.suites.chains import Chain, Link, fault_of, with_chain
 from codetrial.suites.folder import programs
-from codetrial.suites.folder.files import TaskSettings, entries_of
+from codetrial.suites.folder.files import (
+    TaskSettings,
+    read_python,
+    read_settings,
+    require_files,
+    step_folders,
+    write_folder,
+)
 
-T = TypeVar("T")
 _SEE = "docs/codeflow.md describes a chain's folder."
-_STEP = re.compile(r"step-(\d+)")
 _Tolerance = Annotated[float, msgspec.Meta(ge=0, lt=1)]
 
 
@@ -49,13 +52,12 @@ def load_task(folder: Path, table: Mapping[str, Any]) -> Task:
 def read_chain(folder: Path, table: Mapping[str, Any]) -> tuple[ChainSettings, Chain]:
     """`table` is what task.toml holds."""
     given = {key: value for key, value in table.items() if key != "kind"}
-    settings = _converted(folder / "task.toml", given, ChainSettings)
-    steps = [(int(m[1]), path) for path in entries_of(folder) if (m := _STEP.fullmatch(path.name))]
-    if not steps or sorted(number for number, _ in steps) != list(range(1, len(steps) + 1)):
-        raise InputError(f"{folder} needs folders step-1, step-2 and so on, with no gap. {_SEE}")
+    settings = read_settings(folder / "task.toml", ChainSettings, given, _SEE)
+    if not (steps := step_folders(folder, first=1)):
+        raise InputError(f"{folder} needs folders step-1, step-2 and so on. {_SEE}")
     background = folder / "prompt.md"
     chain = Chain(
-        links=tuple(_link(path) for _, path in sorted(steps)),
+        links=tuple(map(_link, steps)),
         background=read_text(background).strip() if background.exists() else "",
         given=_python(folder / "given.py"),
         setup=_python(folder / "call_setup.py"),
@@ -66,18 +68,9 @@ def read_chain(folder: Path, table: Mapping[str, Any]) -> tuple[ChainSettings, C
     return settings, chain
 
 
-def _converted(path: Path, table: Mapping[str, Any], kind: type[T]) -> T:
-    try:
-        return msgspec.convert(table, kind)
-    except msgspec.ValidationError as error:
-        raise InputError(f"{path}: {error}. {_SEE}") from None
-
-
 def _link(folder: Path) -> Link:
-    for name in ("step.toml", "prompt.md", "reference.py"):
-        if not (folder / name).is_file():
-            raise InputError(f"{folder} has no {name}. {_SEE}")
-    step = _converted(folder / "step.toml", read_toml(folder / "step.toml"), _StepFile)
+    require_files(folder, ("step.toml", "prompt.md", "reference.py"), _SEE)
+    step = read_settings(folder / "step.toml", _StepFile, read_toml(folder / "step.toml"), _SEE)
     if not (reference := _python(folder / "reference.py")).strip():
         raise InputError(f"{folder / 'reference.py'} is empty. Write {step.name} there.")
     program = None
@@ -98,14 +91,11 @@ def _link(folder: Path) -> Link:
 
 
 def _python(path: Path) -> str:
-    source = read_text(path) if path.exists() else ""
-    if parse(source) is None:
-        raise InputError(f"{path} is not valid Python. `python -m py_compile` shows the line.")
-    return source
+    return read_python(path) if path.exists() else ""
 
 
 def write_task(folder: Path, settings: ChainSettings, chain: Chain) -> None:
-    programs.write_folder(folder, task_files(settings, chain))
+    write_folder(folder, task_files(settings, chain))
 
 
 def task_files(settings: ChainSettings, chain: Chain) -> Tree:

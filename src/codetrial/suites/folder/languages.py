@@ -16,10 +16,20 @@ from codetrial.languages import toolchains
 from codetrial.languages.declarations import names
 from codetrial.languages.lexing import masked, words
 from codetrial.languages.names import LANGUAGES, language_named
-from codetrial.suites.folder.files import TaskSettings, entries_of, read_settings
+from codetrial.suites.folder.files import (
+    TaskSettings,
+    entries_of,
+    hidden_score,
+    read_settings,
+    require_files,
+    score_before,
+    score_of,
+    step_folders,
+    wrong_answers,
+)
 
 _ONLY_FOR_PYTHON = ("constraints", "contract", "packages", "python")
-_SCORES = {"test_examples": "examples", "test_security": "security"}
+_SEE = "docs/languages.md describes a task's folder."
 _MAIN = (r"\bint\s+main\s*\(", "an `int main`")
 _STARTS = {
     "c": _MAIN,
@@ -40,20 +50,12 @@ class _Settings(TaskSettings):
 
 def load_task(folder: Path, table: Mapping[str, Any]) -> Task:
     settings = _settings(folder / "task.toml", table)
-    suffix, entries = LANGUAGES[settings.language].suffix, entries_of(folder)
-    later = {int(n[1]): path for path in entries if (n := re.fullmatch(r"step-(\d+)", path.name))}
-    if sorted(later) != list(range(2, len(later) + 2)):
-        raise InputError(
-            f"{folder}: the later steps must be step-2, step-3 and so on, with no gap."
-        )
-    folders = [folder, *(later[number] for number in sorted(later))]
-    secured = any((each / f"test_security{suffix}").is_file() for each in folders)
-    steps = [_step(each, settings, "functional" if secured else "tests") for each in folders]
-    wrong = [p for p in entries if re.fullmatch("wrong(_.*)?", p.stem) and p.suffix == suffix]
+    naming, folders = LANGUAGES[settings.language], [folder, *step_folders(folder, first=2)]
+    hidden = hidden_score(folders, naming.suffix)
     return replace(
-        settings.task(folder, steps),
+        settings.task(folder, [_step(each, settings, hidden) for each in folders]),
         environment=Environment(language=settings.language),
-        wrong_answers=tuple({steps[0].brief.answer_file: read_text(path)} for path in wrong),
+        wrong_answers=wrong_answers(folder, naming.answer_file),
     )
 
 
@@ -79,13 +81,8 @@ def _settings(path: Path, table: Mapping[str, Any]) -> _Settings:
 
 
 def _step(folder: Path, settings: _Settings, hidden: str) -> Step:
-    """`hidden` names the score of the ordinary hidden tests."""
     naming = LANGUAGES[settings.language]
-    for name in ("prompt.md", f"reference{naming.suffix}"):
-        if not (folder / name).is_file():
-            raise InputError(
-                f"{folder} has no {name}. docs/languages.md describes a task's folder."
-            )
+    require_files(folder, ("prompt.md", f"reference{naming.suffix}"), _SEE)
     reference = read_text(folder / f"reference{naming.suffix}")
     files = [p for p in entries_of(folder) if p.suffix == naming.suffix and _is_test(p.stem)]
     checks = [_check(path, reference, settings, hidden) for path in files]
@@ -128,12 +125,10 @@ def _check(path: Path, reference: str, settings: _Settings, hidden: str) -> Harn
     if language in ("javascript", "typescript"):
         used -= set(re.findall(r"([\w$]+)\s*=\s*require\(\s*[\"'](?!\./)", reference))
     offered = dict.fromkeys([*settings.entry_points, *names(reference, language)])
-    name = _SCORES.get(path.stem, hidden)
-    if constraint := re.fullmatch(r"test_constraint_(.+)", path.stem):
-        name = f"constraint:{constraint[1].replace('_', '-')}"
+    name = score_of(path, hidden)
     return Harness(
         name=name,
-        needs={hidden: "examples", "security": hidden}.get(name),
+        needs=score_before(name, hidden),
         language=language,
         source=source,
         takes=tuple(name for name in offered if name in used),

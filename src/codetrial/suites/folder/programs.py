@@ -1,8 +1,6 @@
 """Tasks of the kind `program`, as docs/programs.md describes their folders."""
 
-import ast
 import re
-import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,10 +10,17 @@ from msgspec.structs import replace
 
 from codetrial.core.checks.stdio import TOLERANCE, Stdio, StdioTest, expect_decimals
 from codetrial.core.errors import InputError
-from codetrial.core.records import Tree
 from codetrial.core.tasks import Step, Task
 from codetrial.core.text import read_text
-from codetrial.suites.folder.files import TaskSettings, entries_of, read_settings
+from codetrial.languages.python.statements import parse
+from codetrial.suites.folder.files import (
+    TaskSettings,
+    entries_of,
+    read_python,
+    read_settings,
+    require_files,
+    wrong_answers,
+)
 from codetrial.suites.program_briefs import environment_for, naming, program_brief
 
 _INPUT = ".in"
@@ -33,9 +38,7 @@ def load_task(folder: Path, table: Mapping[str, Any]) -> Task:
     language = settings.language
     named = naming(language, f"{folder / 'task.toml'}: ")
     main_file, suffix = named.answer_file, named.suffix
-    for name in ("prompt.md", f"reference{suffix}"):
-        if not (folder / name).is_file():
-            raise InputError(f"{folder} has no {name}. {_SEE}")
+    require_files(folder, ("prompt.md", f"reference{suffix}"), _SEE)
     shown, hidden = read_tests(folder / "examples"), read_tests(folder / "tests")
     if not hidden:
         raise InputError(f"{folder} has no hidden tests. Add tests/1.in and tests/1.out. {_SEE}")
@@ -53,11 +56,10 @@ def load_task(folder: Path, table: Mapping[str, Any]) -> Task:
         reference={main_file: read_text(folder / f"reference{suffix}")},
     )
     task = settings.task(folder, [step])
-    wrong = [p for p in entries_of(folder) if re.fullmatch(r"wrong(_.*)?", p.stem)]
     return replace(
         task,
         environment=replace(task.environment, language=environment_for(language).language),
-        wrong_answers=tuple({main_file: read_text(p)} for p in wrong if p.suffix == suffix),
+        wrong_answers=wrong_answers(folder, main_file),
     )
 
 
@@ -94,13 +96,7 @@ def _ended(text: str) -> str:
 def read_checker(path: Path) -> str:
     if not path.exists():
         return ""
-    source = read_text(path)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            statements = ast.parse(source).body
-    except SyntaxError as error:
-        raise InputError(f"{path}:{error.lineno}: {error.msg}. Mend the checker.") from None
-    if not statements:
+    if not parse(source := read_python(path)):
         raise InputError(f"{path} is empty. Write the checker, or remove the file. {_SEE}")
     return source
 
@@ -111,15 +107,3 @@ def _example(test: StdioTest) -> str:
     )
     given, printed = (f"{fence}\n{_ended(text)}{fence}" for text in (test.input, test.outputs[0]))
     return f"Example input:\n\n{given}\n\nIts output:\n\n{printed}"
-
-
-def write_folder(folder: Path, files: Tree) -> None:
-    """Into a folder that is new or empty: tests left from another task would count as its own."""
-    if folder.is_dir() and entries_of(folder):
-        raise InputError(f"{folder} is not empty. Name a new folder.")
-    try:
-        for name, text in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_text(text, encoding="utf-8", newline="")
-    except (OSError, UnicodeError) as error:
-        raise InputError(f"cannot write {folder}: {error}. Name a writable folder.") from None

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from codetrial.core.errors import InputError
+from codetrial.suites.folder.files import write_folder
 
 _FILES = {
     "suite.toml": 'version = 1\ndescription = "Say here what these tasks measure."\n',
@@ -72,14 +72,5 @@ def test_the_error_is_a_value_error():
 
 
 def write_template(folder: Path) -> list[Path]:
-    try:
-        if folder.exists() and any(folder.iterdir()):
-            raise InputError(f"{folder} is not empty. Name a new folder.")
-        for name, text in _FILES.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise InputError(
-            f"cannot write to {folder}: {error.strerror}. Name another folder."
-        ) from None
+    write_folder(folder, _FILES)
     return [folder / name for name in _FILES]
