@@ -61,6 +61,11 @@ def host_of(url: str) -> str:
     return urlsplit(url).hostname or ""
 
 
+def is_on_this_machine(url: str) -> bool:
+    """A proxy from the environment cannot reach such a server."""
+    return url.startswith("http:") and host_of(url) in ("localhost", "127.0.0.1", "::1")
+
+
 def chosen_url(endpoint: Endpoint) -> str | None:
     """The address that the user gave, by flag or by variable."""
     if endpoint.base_url is not None:

@@ -16,7 +16,7 @@ import msgspec
 from codetrial._version import __version__
 from codetrial.core.chat import Endpoint, Settings
 from codetrial.core.errors import InputError
-from codetrial.models.addresses import Key, address_of, host_of, looks_secret
+from codetrial.models.addresses import Key, address_of, is_on_this_machine, looks_secret
 from codetrial.models.events import Fold, event_data
 from codetrial.models.faults import TimedOut, Transient, meaning_of, read_fault
 from codetrial.models.retries import Retrier
@@ -167,14 +167,12 @@ def _tidied(value: object, tidy: Callable[[str], str]) -> object:
 
 def _client(address: str, headers: Mapping[str, str]) -> httpx2.Client:
     seconds = _timeout_seconds()
-    # A proxy from the environment cannot reach this machine's own servers.
-    is_here = address.startswith("http:") and host_of(address) in ("localhost", "127.0.0.1", "::1")
     try:
         return httpx2.Client(
             headers=headers,
             timeout=httpx2.Timeout(seconds, connect=min(seconds, 10)),
             limits=httpx2.Limits(max_connections=None, max_keepalive_connections=64),
-            trust_env=not is_here,
+            trust_env=not is_on_this_machine(address),
         )
     except (ValueError, ImportError, OSError, httpx2.InvalidURL) as error:
         raise InputError(

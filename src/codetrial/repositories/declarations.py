@@ -6,12 +6,12 @@ import contextlib
 import posixpath
 import re
 import tomllib
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from codetrial.core.sources import Files
+from codetrial.languages.python.statements import parse
 
 _REQUIREMENTS = re.compile(
     r"((tests?|requirements)/)?[^/]*requirements[^/]*\.txt|requirements/\w+\.txt"
@@ -54,7 +54,7 @@ def read_declarations(files: Files) -> Declared:
     for name, read in (readers | {"tox.ini": _tox}).items():
         # A file that makes no sense declares nothing, and the tests then show what is missing.
         with contextlib.suppress(
-            ValueError, TypeError, AttributeError, SyntaxError, RecursionError, configparser.Error
+            ValueError, TypeError, AttributeError, RecursionError, configparser.Error
         ):
             read(texts.get(name, ""), found)
     for name in sorted(filter(_REQUIREMENTS.fullmatch, texts)):
@@ -148,8 +148,7 @@ def _setup_cfg(text: str, found: Declared) -> None:
 
 
 def _setup_py(text: str, found: Declared) -> None:
-    with warnings.catch_warnings(action="ignore"):
-        module = ast.parse(text)
+    module = ast.Module(parse(text) or [], [])
     names = {
         target.id: node.value
         for node in ast.walk(module)

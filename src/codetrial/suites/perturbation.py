@@ -3,13 +3,13 @@
 import ast
 import random
 import re
-import warnings
 from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
 from codetrial.core.checks import Pytest, Script
 from codetrial.core.tasks import Brief, Task
+from codetrial.languages.python.statements import parse
 from codetrial.suites.prose import Line, identifiers, prose_lines, quoted_words
 
 _SHARE = 0.2
@@ -108,10 +108,6 @@ def _protected(task: Task) -> set[str]:
 
 def _literal_words(source: str) -> set[str]:
     """Of strings that are a word or two: a prompt may name such a value without quoting it."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            nodes = list(ast.walk(ast.parse(source)))
-    except (SyntaxError, ValueError, RecursionError):
-        return set()
+    nodes = [node for statement in parse(source) or () for node in ast.walk(statement)]
     texts = [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
     return {word for text in texts if text.count(" ") < 4 for word in re.findall(r"\w+", text)}

@@ -67,7 +67,7 @@ def open_studio(project: Project, site: Site) -> tuple[Studio, Surroundings]:
     source = Source(import_folders=project.import_folders)
     layout = Checkout(source=source, files=project.files, in_image=False).layout()
     errors = []
-    for packages in [*package_choices(project.packages, options.packages)]:
+    for packages in package_choices(project.packages, options.packages):
         environment = Environment(python=options.python or this_python(), packages=packages)
         try:
             surroundings = Surroundings(sandbox, environment, options.python, project.modules.tops)

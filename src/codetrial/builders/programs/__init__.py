@@ -56,7 +56,8 @@ def build(site: Site) -> Iterator[Draft | Dropped]:
     size = site.workshop.workers
     for start in range(0, len(contests), size):
         site.progress("problems", start, len(contests))
-        for made in site.workshop.map(lambda c: list(_made(c, site)), contests[start:][:size]):
+        batch = contests[start : start + size]
+        for made in site.workshop.map(lambda contest: list(_made(contest, site)), batch):
             yield from made
     site.progress("problems", len(contests), len(contests))
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from codetrial.builders.base import day_of
 from codetrial.builders.programs.contests import Contest
 from codetrial.core.errors import InputError
-from codetrial.models.addresses import check_url, host_of
+from codetrial.models.addresses import check_url, is_on_this_machine
 
 T = TypeVar("T")
 PAUSE_SECONDS = 2.0
@@ -92,7 +92,5 @@ class Catalogue:
         )
 
     def _request(self, method: str) -> httpx2.Response:
-        # A proxy from the environment cannot reach this machine's own servers.
-        is_here = host_of(self._address) in ("localhost", "127.0.0.1", "::1")
         url = f"{self._address}/{method}?lang=en"
-        return httpx2.get(url, timeout=_TIMEOUT_SECONDS, trust_env=not is_here)
+        return httpx2.get(url, timeout=_TIMEOUT_SECONDS, trust_env=not is_on_this_machine(url))

@@ -4,7 +4,7 @@ import datetime
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -127,12 +127,12 @@ def _apps_extras(home: Path) -> dict[str, str]:
 
 def _from_apps(path: Path, extras: Mapping[str, Mapping[str, Any]]) -> list[Contest | Dropped]:
     """The suite's own reader keeps only a problem's first solution, and not its address."""
-
-    def contests() -> Iterator[Contest]:
-        for problem in read_problems(path):
-            fields = extras.get(problem.id, {})
-            about = _nested(fields.get("metadata")) or fields
-            yield Contest(
+    contests: list[Contest | Dropped] = []
+    for problem in read_problems(path):
+        fields = extras.get(problem.id, {})
+        about = _nested(fields.get("metadata")) or fields
+        contests.append(
+            Contest(
                 id=problem.id,
                 statement=problem.statement,
                 tests=problem.tests,
@@ -141,8 +141,8 @@ def _from_apps(path: Path, extras: Mapping[str, Mapping[str, Any]]) -> list[Cont
                 url=str(about.get("url") or ""),
                 difficulty=problem.difficulty,
             )
-
-    return list(contests())
+        )
+    return contests
 
 
 def _nested(value: Any) -> Any:

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from codetrial.core.chat import Endpoint, Model
 from codetrial.core.errors import InputError
-from codetrial.core.extras import install_command
+from codetrial.core.extras import require_extra
 
 _EXTRA = ("ctranslate2", "huggingface_hub", "jinja2", "safetensors", "tokenizers")
 
@@ -20,10 +20,7 @@ def open_local(endpoint: Endpoint) -> Model:
             f"{endpoint.model} runs in this process, not on a server. "
             f"Drop {flag}, or use openai/NAME for a server."
         )
-    if missing := lacking_packages():
-        raise InputError(
-            f"{endpoint.model} needs {', '.join(missing)}. Run, {install_command('local')}"
-        )
+    require_extra("local", endpoint.model, *_EXTRA)
     from codetrial.models.local.model import LocalModel
 
     return LocalModel(endpoint)

@@ -13,11 +13,10 @@ from codetrial.core.environments import Environment
 from codetrial.core.errors import InputError
 from codetrial.core.limits import MEBIBYTE, Limits
 from codetrial.core.records import Record
-from codetrial.core.rows import read_rows
 from codetrial.core.sources import PATCH_FILE, Source
 from codetrial.core.tasks import Brief, Step, Suite, SuiteOptions, Task
 from codetrial.repositories.patch_text import BadPatch, paths_in
-from codetrial.suites.datasets import Pin, choose_variant, convert_records, locate
+from codetrial.suites.datasets import Pin, choose_variant, locate, read_records
 from codetrial.suites.swebench.recipes import Recipe, recipe_for
 from codetrial.suites.swebench.sources import Finder, Wanted
 
@@ -79,8 +78,7 @@ def load(options: SuiteOptions) -> Suite:
 
 
 def _read(path: Path) -> list[_Instance]:
-    rows = ((row.where, row.fields) for row in read_rows(path))
-    return convert_records(rows, _Instance, "swebench")
+    return read_records(path, _Instance, "swebench")
 
 
 def _task(instance: _Instance, finder: Finder) -> Task:
