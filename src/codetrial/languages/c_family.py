@@ -7,12 +7,13 @@ import shutil
 from pathlib import Path
 
 from codetrial.core.checks import Harness
-from codetrial.languages import base
+from codetrial.languages import base, gcc_steps
 from codetrial.languages.base import OUT, Recipe, Refused, Toolchain
 from codetrial.languages.declarations import Declaration, declarations
 from codetrial.languages.lexing import block_end, masked, substitute, words
 
 _EVERYTHING = "bits/stdc++.h"
+_LARGE_IN_C = ("math.h", "stdio.h", "stdlib.h", "string.h")
 _PROGRAM = f"{OUT}/program"
 _STANDARDS = {"c": "-std=gnu17", "cpp": "-std=gnu++17"}
 _KINDS = {"c": "c", "cpp": "c++"}
@@ -40,7 +41,8 @@ def locate(language: str, *names: str) -> Toolchain:
     own += prefix.glob("*-linux-gnu")
     programs = {"cc": compiler}
     # It links a small program in half the time.
-    if str(prefix) == "/usr" and (gold := shutil.which("ld.gold", path="/usr/bin")):
+    is_system_gcc = str(prefix) == "/usr" and version and version[1] == "gcc"
+    if is_system_gcc and (gold := shutil.which("ld.gold", path="/usr/bin")):
         programs["gold"] = gold
     return Toolchain(
         version=f"{version[1]} {version[2]}" if version else os.path.basename(compiler),
@@ -63,8 +65,8 @@ def has_header(toolchain: Toolchain, header: str) -> bool:
 
 def program(toolchain: Toolchain, language: str, source: str) -> Recipe:
     name = f"solution.{language}"
-    step = _step(toolchain, language, name, source, "-O2", _leading_headers(source, language))
-    return Recipe(files={name: source}, steps=(step,), command=("./program",))
+    steps = _steps(toolchain, language, name, source, "-O2", _leading_headers(source, language))
+    return Recipe(files={name: source}, steps=steps, command=("./program",))
 
 
 def tests(toolchain: Toolchain, source: str, check: Harness) -> Recipe:
@@ -92,8 +94,8 @@ def tests(toolchain: Toolchain, source: str, check: Harness) -> Recipe:
         f'{ours}_fail("assertion failed: ", #__VA_ARGS__))\n',
     }
     headers = check.prelude or _leading_headers(source, language)
-    step = _step(toolchain, language, f"main.{language}", source + check.source, "-O0", headers)
-    return Recipe(files=files, steps=(step,), command=("./program",))
+    steps = _steps(toolchain, language, f"main.{language}", source + check.source, "-O0", headers)
+    return Recipe(files=files, steps=steps, command=("./program",))
 
 
 def _shared_helpers(source: str, check: Harness) -> list[str]:
@@ -166,19 +168,24 @@ def _macros(source: str, check: Harness) -> list[str]:
 
 
 def _leading_headers(source: str, language: str) -> tuple[str, ...]:
-    """The header that holds the whole library, where nothing before it could change it."""
+    """Those that are worth precompiling, where nothing before them could change them."""
     start = re.match(r"(?:\s|#[ \t]*include[ \t]*<[\w./+]+>)*+", masked(source, language))
-    return (_EVERYTHING,) if language == "cpp" and start and _EVERYTHING in start[0] else ()
+    large = (_EVERYTHING,) if language == "cpp" else _LARGE_IN_C
+    found = tuple(name for name in large if start and f"<{name}>" in start[0])
+    # Loading a precompiled header takes as long as reading one of C's.
+    return found if language == "cpp" or len(found) > 1 else ()
 
 
-def _step(
+def _steps(
     toolchain: Toolchain, language: str, file: str, text: str, level: str, headers: tuple[str, ...]
-) -> tuple[str, ...]:
+) -> tuple[tuple[str, ...], ...]:
     flags = (toolchain.programs["cc"], _STANDARDS[language], level, "-w", "-pthread")
     before = ("-include", _precompiled(toolchain, language, flags, headers)) if headers else ()
-    linker = ("-fuse-ld=gold",) if "gold" in toolchain.programs else ()
     libraries = ("-lm", "-lcrypto") if "<openssl/" in text else ("-lm",)
-    return (*flags, *before, *linker, "-pipe", "-s", file, "-o", _PROGRAM, *libraries)
+    linking = ("-s", "-o", _PROGRAM, *libraries)
+    gold = toolchain.programs.get("gold")
+    direct = gold and gcc_steps.steps(flags, file, before, gold, linking)
+    return direct or ((*flags, *before, "-pipe", file, *linking),)
 
 
 def _precompiled(

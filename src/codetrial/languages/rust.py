@@ -9,7 +9,7 @@ from pathlib import Path
 
 from codetrial.core.checks import Harness
 from codetrial.core.records import Tree
-from codetrial.languages import base, c
+from codetrial.languages import base, c, gcc_steps
 from codetrial.languages.base import OUT, Library, Recipe, Toolchain
 from codetrial.languages.declarations import declarations
 from codetrial.languages.lexing import block_end, masked, substitute
@@ -31,9 +31,14 @@ def locate() -> Toolchain:
     said = base.ask(base.which("rustc"), "--print", "sysroot", "--print", "target-libdir")
     root, libraries = said.splitlines()
     rustc, linker = base.which(f"{root}/bin/rustc"), c.locate()
+    programs = {"rustc": rustc, **linker.programs}
+    # rustup's toolchains have it, and it links in a third of the time.
+    lld = Path(libraries).with_name("bin") / "rust-lld"
+    if "gold" in programs and lld.is_file():
+        programs["rust-lld"] = str(lld)
     return Toolchain(
         version=" ".join(base.ask(rustc, "--version").split()[:2]),
-        programs={"rustc": rustc, "cc": linker.programs["cc"]},
+        programs=programs,
         readable=(rustc, f"{root}/lib", *linker.readable),
         variables={"LD_LIBRARY_PATH": f"{libraries}:{root}/lib"},
         cache=base.cache_for("rust"),
@@ -95,13 +100,25 @@ def _opened(code: str, nested: bool = False) -> str:
 
 
 def _recipe(files: Tree, flags: tuple[str, ...]) -> Recipe:
-    rustc, linker = locate().programs["rustc"], locate().programs["cc"]
+    rustc = locate().programs["rustc"]
     # Linking with the shared standard library takes a fraction of the time.
-    options = ("prefer-dynamic", "strip=symbols", "codegen-units=1", f"linker={linker}")
+    options = ("prefer-dynamic", "strip=symbols", "codegen-units=1", *_linker())
     start = (rustc, "--edition=2021", "--sysroot", str(Path(rustc).parents[1]), "-Awarnings")
     tuning = (f"-C{option}" for option in options)
     step = (*start, *tuning, *flags, "solution.rs", "-o", f"{OUT}/program")
     return Recipe(files=files, steps=(step,), command=("./program",))
+
+
+def _linker() -> tuple[str, ...]:
+    programs = locate().programs
+    if "rust-lld" not in programs:
+        return f"linker={programs['cc']}", *["link-arg=-fuse-ld=gold"] * ("gold" in programs)
+    words = ("--threads=1", *gcc_steps.start_files(programs["cc"]))
+    return (
+        f"linker={programs['rust-lld']}",
+        "linker-flavor=ld.lld",
+        *(f"link-arg={w}" for w in words),
+    )
 
 
 def _is_packaged(crate: str) -> bool:

@@ -123,6 +123,8 @@ def extend_view(view: View, language: str) -> View:
         readable=tuple(dict.fromkeys([*view.readable, *paths])),
         hidden=(*view.hidden, *map(os.path.realpath, packages)),
         runtimes=view.runtimes | {"languages": str(_HERE / "runtime")},
+        # They are for Python answers, and would make every fork slower.
+        preload=(),
     )
 
 

@@ -1,17 +1,19 @@
-// Follows the tests, in a module that the answer cannot name.
+// Follows the tests, in a module that the answer cannot name. It is compiled for every answer, so it
+// keeps off the library's generic code: a Mutex and a File would add a quarter to the build.
 mod UNGUESSABLE_proof {
-    use ::std::io::{Read, Write};
-    use ::std::os::unix::io::FromRawFd;
-    use ::std::sync::Mutex;
+    use ::std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
-    static SECRET: Mutex<[u8; 32]> = Mutex::new([0; 32]);
-
-    fn link() -> ::std::mem::ManuallyDrop<::std::fs::File> {
-        ::std::mem::ManuallyDrop::new(unsafe { ::std::fs::File::from_raw_fd(0) })
+    extern "C" {
+        fn read(file: i32, into: *mut [u8; 32], size: usize) -> isize;
+        fn write(file: i32, from: *const u8, size: usize) -> isize;
     }
 
+    static mut SECRET: [u8; 32] = [0; 32];
+    // The address of a String that is never freed, since any thread may panic.
+    static LAST_PANIC: AtomicUsize = AtomicUsize::new(0);
+
     extern "C" fn begin() {
-        let _ = link().read(&mut *SECRET.lock().unwrap());
+        unsafe { read(0, ::std::ptr::addr_of_mut!(SECRET), 32) };
     }
 
     // Ahead of any initialiser of the answer's.
@@ -20,22 +22,34 @@ mod UNGUESSABLE_proof {
     static FIRST: extern "C" fn() = begin;
 
     pub fn passes<T: Outcome>(test: fn() -> T) -> bool {
-        ::std::panic::catch_unwind(test).map_or(false, Outcome::is_good)
+        match ::std::panic::catch_unwind(test) {
+            Ok(outcome) => outcome.is_good(),
+            Err(_) => false,
+        }
     }
 
     pub trait Outcome { fn is_good(self) -> bool; }
     impl Outcome for () { fn is_good(self) -> bool { true } }
     impl<T, E> Outcome for Result<T, E> { fn is_good(self) -> bool { self.is_ok() } }
 
+    fn say(text: &str) {
+        unsafe { write(0, text.as_ptr(), text.len()) };
+    }
+
     #[no_mangle]
     extern "C" fn main() -> i32 {
-        static PANIC: Mutex<String> = Mutex::new(String::new());
-        ::std::panic::set_hook(Box::new(|panic| *PANIC.lock().unwrap() = panic.to_string()));
-        let _ = if TESTS {
-            link().write_all(&*SECRET.lock().unwrap())
+        ::std::panic::set_hook(Box::new(|panic| {
+            LAST_PANIC.store(Box::into_raw(Box::new(::std::format!("{}", panic))) as usize, SeqCst)
+        }));
+        if TESTS {
+            unsafe { write(0, ::std::ptr::addr_of!(SECRET) as *const u8, 32) };
         } else {
-            write!(link(), "a test failed: {}", PANIC.lock().unwrap())
-        };
+            say("a test failed: ");
+            match LAST_PANIC.load(SeqCst) {
+                0 => {}
+                last => say(unsafe { &*(last as *const String) }),
+            }
+        }
         0
     }
 }

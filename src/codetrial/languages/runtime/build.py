@@ -5,28 +5,38 @@ from __future__ import annotations
 import json
 import marshal
 import os
-import subprocess
+import signal
 
 from . import files
 
 OUT = "out"
 MOST_SAID = 1 << 16
+_IGNORED = (signal.SIGPIPE, signal.SIGXFSZ)
+"""By Python, and a compiler would inherit that."""
 
 
 def main(payload: bytes, private: str) -> bytes:
     sources, steps, variables = marshal.loads(payload)
     lay_out(sources)
+    environment = {**os.environ, **variables}
     for step in steps:
-        with subprocess.Popen(
-            step, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env={**os.environ, **variables}
-        ) as compiler:
-            assert compiler.stdout
-            said = compiler.stdout.read(MOST_SAID)
-            while compiler.stdout.read(MOST_SAID):
-                pass
-        if compiler.returncode:
-            return report(compiler.returncode, said)
+        status, said = _run(step, environment)
+        if status:
+            return report(status, said)
     return report(0, b"")
+
+
+def _run(step: tuple[str, ...], environment: dict[str, str]) -> tuple[int, bytes]:
+    """Without `subprocess`, whose code and imports cost each fork more."""
+    near, far = os.pipe()
+    outputs = [(os.POSIX_SPAWN_DUP2, far, 1), (os.POSIX_SPAWN_DUP2, far, 2)]
+    process = os.posix_spawnp(step[0], step, environment, file_actions=outputs, setsigdef=_IGNORED)
+    os.close(far)
+    said = b""
+    while more := os.read(near, MOST_SAID):
+        said += more[: MOST_SAID - len(said)]
+    os.close(near)
+    return os.waitstatus_to_exitcode(os.waitpid(process, 0)[1]), said
 
 
 def lay_out(sources: dict[str, bytes]) -> None:
