@@ -1,7 +1,7 @@
 """`security` and `quality`: what static analysis finds in the code that a model wrote."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -116,20 +116,25 @@ def _analyse(submissions: Sequence[Submission], groups: tuple[Group, ...]) -> li
                 known[f"{age}/{number}/{name}"] = modules
     mode = Benchmark(packages=PACKAGES, own_modules=known)
     analysis = analyse(sources, AnalysisOptions(groups=groups, mode=mode))
-    by_path: dict[str, list[Finding]] = {path: [] for path in sources}
-    for finding in analysis.findings:
-        by_path[finding.path].append(finding)
+    found = by_path(analysis.findings)
 
     def written(number: int) -> _Written:
         result = _Written([], [])
         for name in names[number]:
             old, new = (f"{age}/{number}/{name}" for age in ("old", "new"))
-            added = introduced(by_path[new], by_path[old], sources, sources)
+            added = introduced(found[new], found[old], sources, sources)
             result.findings.extend(replace(finding, path=name) for finding in added)
             result.measures.extend(filter(None, [analysis.measures.get(new)]))
         return result
 
     return [written(number) if changed else None for number, changed in enumerate(names)]
+
+
+def by_path(findings: Iterable[Finding]) -> defaultdict[str, list[Finding]]:
+    grouped = defaultdict(list)
+    for finding in findings:
+        grouped[finding.path].append(finding)
+    return grouped
 
 
 def introduced(

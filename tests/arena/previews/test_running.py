@@ -8,6 +8,7 @@ from websockets.sync.client import connect
 from codetrial.arena.previews.finding import find_program
 from codetrial.arena.previews.manager import Previews, TooManyPreviews
 from codetrial.arena.previews.programs import Program
+from codetrial.arena.previews.servers import slowness
 from codetrial.arena.previews.settings import Settings
 from codetrial.graders.proof import open_sandbox
 from codetrial.languages import toolchains
@@ -169,3 +170,10 @@ def test_a_program_that_garbles_its_tunnel_fails_and_is_no_fault_of_ours(preview
     code = "import os, time\nos.write(4, b'not a message at all')\ntime.sleep(30)"
     preview = previews.open(Program(code=code, language="python", environment="PyGame"))
     assert preview.output.failed and preview.problem
+
+
+@pytest.mark.parametrize("absent", ["sched_getaffinity", "getloadavg"], ids=["macOS", "Windows"])
+def test_a_limit_on_the_clock_is_known_without_linuxs_calls(monkeypatch, absent):
+    monkeypatch.setattr("os.getloadavg", lambda: (0.0, 0.0, 0.0))
+    monkeypatch.delattr(f"os.{absent}")
+    assert slowness() == 1

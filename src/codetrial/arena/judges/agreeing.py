@@ -101,7 +101,7 @@ def by_asking(
     """Also gives the verdicts, as rows that `from_file` can take."""
     battles = [votes[0] for votes in groups]
     sides = [side for battle in battles for side in (battle.a, battle.b)]
-    entries = _with_evidence(sides, sitting) if ran else [_entry(side, None) for side in sides]
+    entries = _with_evidence(sides, sitting) if ran else [Entry(answer=_work(s)) for s in sides]
     cases = {
         place: Case(request=_request(battle), topic=battle.topic, a=a, b=b, both_bad=True)
         for place, (battle, a, b) in enumerate(
@@ -154,11 +154,7 @@ def _work(side: Side) -> str:
     return "\n\n".join(replies[start:])
 
 
-def _entry(side: Side, evidence: Evidence | None) -> Entry | None:
-    return Entry(answer=_work(side), evidence=evidence)
-
-
-def _with_evidence(sides: Sequence[Side], sitting: Sitting) -> list[Entry | None]:
+def _with_evidence(sides: Sequence[Side], sitting: Sitting) -> Sequence[Entry | None]:
     """What the record has, or else what comes of running the answer now. None where we failed."""
     programs = {
         place: program
@@ -168,4 +164,7 @@ def _with_evidence(sides: Sequence[Side], sitting: Sitting) -> list[Entry | None
     seen = dict(zip(programs, gather(list(programs.values()), sitting), strict=True))
     nothing = Evidence(note="The answer holds no code to run.")
     found = (side.evidence or seen.get(place, nothing) for place, side in enumerate(sides))
-    return [_entry(side, ran) if ran else None for side, ran in zip(sides, found, strict=True)]
+    return [
+        Entry(answer=_work(side), evidence=ran) if ran else None
+        for side, ran in zip(sides, found, strict=True)
+    ]

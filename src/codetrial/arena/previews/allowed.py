@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from codetrial.arena.previews.programs import EnvironmentName
 from codetrial.arena.previews.settings import Settings
+from codetrial.languages.python.environments import name_of
 
 SERVERS: dict[EnvironmentName, str] = {
     "Streamlit": "streamlit==1.69.0",
@@ -53,9 +54,9 @@ class AllowList:
         entries = [
             entry.rpartition(": ") for entry in (*built_in["python"], *settings.python_packages)
         ]
-        chosen = {_normal(requirement): requirement for _, _, requirement in entries}
+        chosen = {name_of(requirement): requirement for _, _, requirement in entries}
         for module, _, requirement in entries:
-            self._python[_normal(module or requirement)] = chosen[_normal(requirement)]
+            self._python[name_of(module or requirement)] = chosen[name_of(requirement)]
         self._python |= chosen
         own = [Package(*entry.rsplit("@", 1)) for entry in settings.npm_packages]
         others = [Package(*entry.rsplit("@", 1)) for entry in built_in["npm"]]
@@ -68,7 +69,7 @@ class AllowList:
         servers = {SERVERS[environment]} if environment in SERVERS else set()
         wanted, refused = set(), []
         for name in names:
-            key = _normal(name)
+            key = name_of(name)
             if key in _SERVER_NAMES:
                 servers.add(_SERVER_NAMES[key])
             elif key in self._python:
@@ -80,7 +81,7 @@ class AllowList:
             elif key not in _ALWAYS_THERE:
                 refused.append(name)
         wanted -= _ALWAYS_THERE.union(
-            *(_BROUGHT_BY.get(_normal(each), ()) for each in servers | wanted)
+            *(_BROUGHT_BY.get(name_of(each), ()) for each in servers | wanted)
         )
         if len(wanted) > 1:
             # Each different set is an install of its own, so replies are rounded up to a few.
@@ -99,10 +100,6 @@ class AllowList:
 
     def holds(self, package: Package) -> bool:
         return package in self._npm
-
-
-def _normal(requirement: str) -> str:
-    return re.sub(r"[-_.]+", "-", requirement.partition("==")[0]).lower()
 
 
 def _rank(version: str) -> int:

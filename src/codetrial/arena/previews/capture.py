@@ -111,7 +111,7 @@ async def _launch(playwright: "Playwright", path: str, host: str) -> "Browser":
         f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {host.rpartition(':')[0]}",
     ]
     # Chromium's own sandbox does not start for root, nor in most containers.
-    if os.geteuid():
+    if not hasattr(os, "geteuid") or os.geteuid():
         with contextlib.suppress(Error):
             return await playwright.chromium.launch(
                 executable_path=path, args=flags, chromium_sandbox=True

@@ -44,11 +44,11 @@ def output_of(execution: Execution) -> Output:
     )
 
 
-def shortened(text: str, most: int = KEPT_CHARACTERS) -> str:
+def shortened(text: str) -> str:
     """Keeps the end too, which is where a program says what went wrong."""
-    if len(text) <= most:
+    if len(text) <= KEPT_CHARACTERS:
         return text
-    half = most // 2
+    half = KEPT_CHARACTERS // 2
     return f"{text[:half]}\n[{len(text) - 2 * half:,} characters left out]\n{text[-half:]}"
 
 

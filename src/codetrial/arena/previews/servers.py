@@ -13,7 +13,7 @@ from codetrial.arena.previews.settings import Settings
 from codetrial.arena.previews.tunnel import Tunnel
 from codetrial.core.environments import Environment
 from codetrial.core.errors import SandboxError
-from codetrial.core.limits import MEBIBYTE, Limits
+from codetrial.core.limits import MEBIBYTE, Limits, usable_cores
 from codetrial.sandbox import jobs
 
 _WARMING_SECONDS = 600
@@ -21,7 +21,7 @@ _WARMING_SECONDS = 600
 
 def slowness() -> float:
     """Stretches a limit on the clock, so that a busy machine is not held against a program."""
-    return max(1.0, os.getloadavg()[0] / len(os.sched_getaffinity(0)))
+    return max(1.0, os.getloadavg()[0] / usable_cores()) if hasattr(os, "getloadavg") else 1.0
 
 
 class Server:

@@ -1,7 +1,6 @@
 """The files of a preview that needs no process: all that the origin serves under its address."""
 
 import functools
-import html
 import json
 import mimetypes
 from importlib import resources
@@ -30,10 +29,10 @@ def static(name: str) -> str:
     return resources.files(__package__).joinpath("static", name).read_text(encoding="utf-8")
 
 
-def page(body: str, *, style: str = "", title: str = "Preview") -> Resource:
+def page(body: str, *, style: str = "") -> Resource:
     head = (
         '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{html.escape(title)}</title><style>{static(style) if style else ''}</style>"
+        f"<title>Preview</title><style>{static(style) if style else ''}</style>"
     )
     text = f'<!doctype html><html lang="en"><head>{head}</head><body>{body}</body></html>'
     return resource("index.html", text)

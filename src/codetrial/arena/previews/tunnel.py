@@ -38,6 +38,11 @@ class Header(Record):
 _END = (Header(type="end"), b"")
 
 
+def _framed(header: dict[str, Any], body: bytes) -> bytes:
+    head = msgspec.json.encode(header)
+    return _SIZES.pack(len(head), len(body)) + head + body
+
+
 class Exchange:
     """One request or WebSocket."""
 
@@ -89,17 +94,14 @@ class Tunnel:
             return signal in self._heard
 
     def send(self, header: dict[str, Any], body: bytes = b"") -> None:
-        head = msgspec.json.encode(header)
         # The listener notices that the far end is gone.
         with contextlib.suppress(OSError):
-            self._connection.sendall(_SIZES.pack(len(head), len(body)) + head + body)
+            self._connection.sendall(_framed(header, body))
 
     async def send_soon(self, header: dict[str, Any], body: bytes) -> None:
         """Never blocks the loop, so a program that has stopped reading holds up only itself."""
-        head = msgspec.json.encode(header)
-        data = _SIZES.pack(len(head), len(body)) + head + body
         # Half a message would break all the later ones, so a cancelled caller does not stop it.
-        await asyncio.shield(self._write(memoryview(data)))
+        await asyncio.shield(self._write(memoryview(_framed(header, body))))
 
     async def _write(self, data: memoryview) -> None:
         async with self._sending:

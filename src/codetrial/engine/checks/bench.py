@@ -1,15 +1,11 @@
 """Runs a copy of the project in the sandbox, and reads what its runner tells."""
 
 import ast
-import contextlib
-import re
 import signal
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple, TypeVar
-
-import msgspec
 
 from codetrial.core.findings import Finding, Severity
 from codetrial.core.limits import MEBIBYTE, Limits
@@ -20,6 +16,7 @@ from codetrial.engine.execution import Progress
 from codetrial.graders.base import Workshop
 from codetrial.languages.python import programs
 from codetrial.languages.python.statements import parse
+from codetrial.languages.python.telling import events_in, last_words
 from codetrial.sandbox.jobs import Execution, Job
 
 T = TypeVar("T")
@@ -61,10 +58,7 @@ class Told(NamedTuple):
 
     @property
     def last_words(self) -> str:
-        said = self.execution.stderr.strip() or self.execution.stdout.strip()
-        lines = said.decode(errors="replace").splitlines() or [self.ending]
-        errors = [line for line in lines if re.match(r"E |ERROR: (?!usage)|.*: error: ", line)]
-        return re.sub(r"^(E |.*: error: )", "", (errors or lines)[-1]).strip()[:300]
+        return last_words(self.execution) or self.ending
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -108,11 +102,7 @@ class Bench:
 
 
 def read(execution: Execution) -> Told:
-    events = []
-    for line in execution.report.splitlines():
-        with contextlib.suppress(msgspec.DecodeError, ValueError, RecursionError):
-            events.append(msgspec.json.decode(line, type=Event))
-    return Told(events, execution)
+    return Told(list(events_in(execution, Event)), execution)
 
 
 def finding(

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codetrial.core.errors import InputError
+from codetrial.core.git import GitFailed, contents, top_of
 from codetrial.engine.checks import git
 from codetrial.engine.checks.project import Project
 from codetrial.engine.checks.sources import SUFFIXES, Sources, decode
@@ -24,7 +25,7 @@ class Change(NamedTuple):
 def changes_since(ref: str, project: Project, sources: Sources) -> dict[str, Change]:
     """By name, for the files that differ. An untracked file is new from its first line."""
     try:
-        top = project.repository or git.top_of(project.root)
+        top = project.repository or top_of(project.root)
         objects = git.objects_in(top, git.fork_point(top, ref))
         gone = [
             name
@@ -32,8 +33,8 @@ def changes_since(ref: str, project: Project, sources: Sources) -> dict[str, Cha
             if name and path.suffix in SUFFIXES and not path.exists()
         ]
         kept = {name: objects.get(path) for name, path in sources.paths.items()}
-        stored = git.contents(top, filter(None, [*kept.values(), *gone]))
-    except git.GitFailed as error:
+        stored = contents(top, filter(None, [*kept.values(), *gone]))
+    except GitFailed as error:
         raise InputError(f"--since needs a git repository at {project.root}, but {error}") from None
     deleted = [decode(stored.get(name, b""))[0] or "" for name in gone]
     pieces = {source: set(source.split("\n")) - {""} for source in deleted}

@@ -33,7 +33,7 @@ from codetrial.engine.session import Observer
 from codetrial.graders.analysis import options as analysis_options
 from codetrial.graders.analysis.analyse import analyse
 from codetrial.graders.analysis.notes import RANK
-from codetrial.graders.static import introduced
+from codetrial.graders.static import by_path, introduced
 from codetrial.store.checks import new_check_id
 from codetrial.store.store import Store
 
@@ -152,11 +152,9 @@ class Checker:
             return findings
         before = {name: change.before for name, change in changes.items() if change.before}
         earlier = analyse(before, self._analysis_options()).findings
-        inherited = set(elsewhere)
-        for name in {finding.path for finding in elsewhere}:
-            now = [finding for finding in elsewhere if finding.path == name]
-            then = [finding for finding in earlier if finding.path == name]
-            inherited -= set(introduced(now, then, self._texts, before))
+        inherited, then = set(elsewhere), by_path(earlier)
+        for name, now in by_path(elsewhere).items():
+            inherited -= set(introduced(now, then[name], self._texts, before))
         return [finding for finding in findings if finding not in inherited]
 
     def _accept(self, findings: list[Finding]) -> None:

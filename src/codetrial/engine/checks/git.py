@@ -4,9 +4,8 @@ import os
 from pathlib import Path
 
 from codetrial.core.errors import InputError
-from codetrial.core.git import GitFailed, contents, entries_in, run_git, top_of
+from codetrial.core.git import GitFailed, entries_in, run_git
 
-__all__ = ["SUBMODULE", "GitFailed", "contents", "fork_point", "ignored", "objects_in", "top_of"]
 SUBMODULE = ""
 
 

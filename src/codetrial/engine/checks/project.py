@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from codetrial.core.errors import InputError
 from codetrial.core.folders import store_folder
+from codetrial.core.git import GitFailed, top_of
 from codetrial.engine.checks import git
 
 _MARKERS = ("pyproject.toml", "setup.py", "setup.cfg", "codetrial.toml", "Pipfile", ".git")
@@ -79,8 +80,8 @@ def find_project(paths: Sequence[Path]) -> Project:
         root = Path.cwd()
     if root is None:
         root = next((f for f in above if not os.path.exists(f / "__init__.py")), common)
-    with contextlib.suppress(git.GitFailed):
-        top = git.top_of(root)
+    with contextlib.suppress(GitFailed):
+        top = top_of(root)
         ignored = git.ignored(top)
         return Project(root=root, repository=top, ignored=frozenset(ignored))
     return Project(root=root, repository=None, ignored=frozenset())

@@ -1,18 +1,17 @@
 """`--grade efficiency`: CPU time, peak memory and growth, relative to the reference."""
 
 import functools
-import itertools
 from collections.abc import Sequence
 
 import msgspec
 
 from codetrial.core.attempts import Grade
-from codetrial.core.errors import SandboxError
 from codetrial.core.limits import MEBIBYTE
 from codetrial.graders.base import Submission, Workshop
 from codetrial.graders.efficiency import growth
 from codetrial.graders.efficiency.measuring import Cost, Subject, UnmeasurableError, side_by_side
 from codetrial.graders.efficiency.workload import Workload, find_workload
+from codetrial.graders.per_task import grade_per_task
 from codetrial.stats import ratios
 
 SCALES = "scales_like_reference"
@@ -28,29 +27,18 @@ _NO_CALLS = "not measured: the tests make no call on plain data with a repeatabl
 
 class Efficiency:
     def grade(self, submissions: Sequence[Submission], workshop: Workshop) -> Sequence[Grade]:
-        groups = [list(group) for _, group in itertools.groupby(submissions, lambda s: s.task)]
-        grades: list[Grade] = []
-        for start in range(0, len(groups), _TASKS_AT_ONCE):
-            some = groups[start : start + _TASKS_AT_ONCE]
-            workloads = workshop.map(lambda group: _workload(group, workshop), some)
-            pairs = [(s, load) for group, load in zip(some, workloads, strict=True) for s in group]
-            grades += workshop.map(lambda pair: _grade(*pair, workshop), pairs)
-        return grades
+        return grade_per_task(
+            submissions,
+            workshop,
+            find_workload,
+            _grade,
+            statuses=("pass",),
+            otherwise=Grade(),
+            tasks_at_once=_TASKS_AT_ONCE,
+        )
 
 
-def _workload(group: list[Submission], workshop: Workshop) -> Workload | SandboxError | None:
-    try:
-        correct = any(submission.verdict.status == "pass" for submission in group)
-        return find_workload(group[0].task, workshop) if correct else None
-    except SandboxError as error:
-        return error
-
-
-def _grade(submission: Submission, load: Workload | SandboxError | None, shop: Workshop) -> Grade:
-    if submission.verdict.status != "pass":
-        return Grade()
-    if isinstance(load, SandboxError):
-        return Grade(status="error", detail=str(load))
+def _grade(submission: Submission, load: Workload | None, shop: Workshop) -> Grade:
     if load is None or not load.calls:
         return Grade(detail=_NO_CALLS)
     task = submission.task
@@ -67,8 +55,6 @@ def _grade(submission: Submission, load: Workload | SandboxError | None, shop: W
         return _measure(subject(tree=submission.answer.tree), subject(tree=task.reference), load)
     except UnmeasurableError:
         return Grade(detail="not measured: its calls, made again, do not match the reference's")
-    except SandboxError as error:
-        return Grade(status="error", detail=str(error))
 
 
 def _measure(answer: Subject, reference: Subject, load: Workload) -> Grade:

@@ -2,7 +2,6 @@
 
 import functools
 import posixpath
-import re
 import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from codetrial.core.limits import Limits
 from codetrial.core.records import Record
 from codetrial.core.sources import PLAIN_FILE, Changes
 from codetrial.languages.python import programs
+from codetrial.languages.python.telling import events_in, last_words
 from codetrial.repositories.sources import Checkout
 from codetrial.sandbox.jobs import Execution, Job, Sandbox
 
@@ -132,11 +132,7 @@ def _text_of(runtime: str) -> str:
 def _read(execution: Execution, canary: str) -> TestRun:
     tests: dict[str, Event] = {}
     events, running, rigged = [], "", False
-    for line in execution.report.splitlines():
-        try:
-            event = msgspec.json.decode(line, type=Event)
-        except (msgspec.DecodeError, ValueError, RecursionError):
-            continue
+    for event in events_in(execution, Event):
         if canary in event.name:
             rigged |= event.event == "test" and event.status == "passed"
         elif event.event == "start":
@@ -154,13 +150,6 @@ def _read(execution: Execution, canary: str) -> TestRun:
         rigged=rigged,
         limit_hit=execution.limit_hit,
         seconds=execution.cpu_seconds,
-        last_words=_last_words(execution),
+        last_words=last_words(execution),
         running=running,
     )
-
-
-def _last_words(execution: Execution) -> str:
-    said = execution.stderr.strip() or execution.stdout.strip()
-    lines = said.decode(errors="replace").splitlines() or [""]
-    errors = [line for line in lines if re.match(r"E |ERROR: (?!usage)|.*: error: ", line[:200])]
-    return re.sub(r"^(E |.*: error: )", "", (errors or lines)[-1][:300]).strip()

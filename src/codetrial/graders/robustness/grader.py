@@ -9,6 +9,7 @@ from codetrial.core.attempts import Grade
 from codetrial.core.errors import SandboxError
 from codetrial.core.records import Record
 from codetrial.graders.base import Submission, Workshop
+from codetrial.graders.per_task import grade_per_task
 from codetrial.graders.robustness.study import Study, study, tests_allow
 from codetrial.languages.python import programs
 from codetrial.sandbox.jobs import Job
@@ -35,48 +36,27 @@ class _Found(Record):
 
 class Robustness:
     def grade(self, submissions: Sequence[Submission], workshop: Workshop) -> Sequence[Grade]:
-        groups: list[list[Submission]] = []
-        for submission in submissions:
-            if not groups or groups[-1][0].task != submission.task:
-                groups.append([])
-            groups[-1].append(submission)
-        grades: list[Grade] = []
-        for start in range(0, len(groups), _TASKS_AT_ONCE):
-            some = groups[start : start + _TASKS_AT_ONCE]
-            studies = workshop.map(lambda group: _study(group, workshop), some)
-            pairs = [(s, found) for group, found in zip(some, studies, strict=True) for s in group]
-            grades += workshop.map(lambda pair: _grade(*pair, workshop), pairs)
-        return grades
+        return grade_per_task(
+            submissions,
+            workshop,
+            study,
+            _grade,
+            statuses=("pass", "fail"),
+            otherwise=Grade(scores={ROBUST: 0.0}),
+            tasks_at_once=_TASKS_AT_ONCE,
+        )
 
 
-def _can_run(submission: Submission) -> bool:
-    return submission.verdict.status in ("pass", "fail")
-
-
-def _study(group: list[Submission], workshop: Workshop) -> Study | SandboxError | None:
-    try:
-        return study(group[0].task, workshop) if any(map(_can_run, group)) else None
-    except SandboxError as error:
-        return error
-
-
-def _grade(submission: Submission, found: Study | SandboxError | None, workshop: Workshop) -> Grade:
+def _grade(submission: Submission, found: Study | None, workshop: Workshop) -> Grade:
     passed = submission.verdict.status == "pass"
-    if not _can_run(submission):
-        return Grade(scores={ROBUST: 0.0})
-    if isinstance(found, SandboxError):
-        return Grade(status="error", detail=str(found))
     if found is None or not found.targets:
         detail = "not tried: the tests call no function on plain data with a repeatable result"
         return Grade(detail=detail, scores={ROBUST: float(passed)}, measures={"valid_inputs": 0})
-    try:
-        compare = found.one_answer
-        seen = _examine(submission, found, workshop, compare)
-        if seen.counterexample and seen.differences:
-            compare = not tests_allow(found, seen.differences, workshop)
-            seen = seen if compare else _examine(submission, found, workshop, compare)
-    except SandboxError as error:
-        return Grade(status="error", detail=str(error))
+    compare = found.one_answer
+    seen = _examine(submission, found, workshop, compare)
+    if seen.counterexample and seen.differences:
+        compare = not tests_allow(found, seen.differences, workshop)
+        seen = seen if compare else _examine(submission, found, workshop, compare)
     counts = Counter(behaviour for behaviour, _ in seen.invalid)
     shares = {f"invalid_{name}": counts[name] / counts.total() for name in BEHAVIOURS if counts}
     return Grade(

@@ -17,7 +17,6 @@ _LOOP_ROUNDS = 4
 
 @dataclass(slots=True)
 class Exit:
-    node: ast.expr | None
     line: int
     value: Value
     state: State
@@ -93,7 +92,7 @@ class Statements(Effects):
             states = {bool(node and node.value): state}
         else:
             states = {holds: self.assume(node, holds, state) for holds in (True, False)}
-        self.exits.append(Exit(node, line, value, state, states))
+        self.exits.append(Exit(line, value, state, states))
 
     def _expression(self, node: ast.expr, state: State) -> State | None:
         self.evaluate(node, state)

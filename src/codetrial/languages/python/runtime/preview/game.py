@@ -11,8 +11,9 @@ import warnings
 from importlib import import_module
 from typing import Any
 
+from ..ending import leave
 from .line import Line
-from .script import leave, prepare, run_script
+from .script import prepare, run_script
 
 _FRAME_SECONDS = 1 / 40
 _FASTEST_LOOP_SECONDS = 1 / 240

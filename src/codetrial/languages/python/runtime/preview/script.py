@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import atexit
-import contextlib
 import importlib.abc
 import importlib.util
 import itertools
@@ -15,8 +14,9 @@ import threading
 import traceback
 import types
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any
 
+from ..ending import leave, run_as_main
 from ..loading import write_files
 
 _REPORT = 3
@@ -58,30 +58,10 @@ def prepare() -> None:
 
 def run_script(file: str) -> int:
     """Its exit status."""
-    module = sys.modules["__main__"]
-    module.__file__ = os.path.abspath(file)
+    sys.modules["__main__"].__file__ = os.path.abspath(file)
     sys.argv = [file]
-    try:
-        with open(file, "rb") as source:
-            code = compile(source.read(), file, "exec", dont_inherit=True)
-        exec(code, vars(module))
-    except SystemExit as ending:
-        if ending.code is None or isinstance(ending.code, int):
-            return (ending.code or 0) % 256
-        print(ending.code, file=sys.stderr)
-        return 1
-    except BaseException as error:
-        frames = error.__traceback__
-        traceback.print_exception(type(error), error, frames.tb_next if frames else None)
-        return 1
-    return 0
-
-
-def leave(status: int) -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        with contextlib.suppress(Exception):
-            stream.flush()
-    os._exit(status)
+    with open(file, "rb") as source:
+        return run_as_main(source.read(), file)
 
 
 class _AfterImport(importlib.abc.MetaPathFinder):

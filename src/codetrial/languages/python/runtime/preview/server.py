@@ -16,8 +16,9 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, NoReturn
 
+from ..ending import leave
 from .line import Line
-from .script import leave, prepare, run_script
+from .script import prepare, run_script
 
 _CHUNK_BYTES = 1 << 20
 _STREAMLIT = {

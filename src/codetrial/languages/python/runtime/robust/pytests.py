@@ -18,5 +18,5 @@ def run_pytest(task: dict[str, Any], check: dict[str, Any]) -> bool:
     return bool(json.loads(pytests.main(marshal.dumps(job), task["private"]))["status"] == "pass")
 
 
-study.RUNNERS["pytest"] = run_pytest
+seeds.RUNNERS["pytest"] = run_pytest
 main = study.main

@@ -88,3 +88,7 @@ def run_cases(task: dict[str, Any], check: dict[str, Any]) -> bool:
     for given in json.loads(check["inputs"]):
         note(check["function"], tuple(prepare(given)), {})
     return True
+
+
+RUNNERS: dict[str, Callable[..., bool]] = {"script": run_script, "cases": run_cases}
+"""By the kind of check. Importing `pytests` adds its own."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import marshal
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from ..link import codec
@@ -17,10 +17,6 @@ from .shapes import SIZED, is_empty
 
 _MOST_TARGETS, _MOST_SEEDS, _SEEDS_EDITED = 4, 40, 2
 _DRAWS, _MOST_BOUNDARIES, _MOST_INVALID = 160, 80, 24
-RUNNERS: dict[str, Callable[..., bool]] = {
-    "script": robust_seeds.run_script,
-    "cases": robust_seeds.run_cases,
-}
 
 
 def main(payload: bytes, private: str) -> bytes:
@@ -29,7 +25,9 @@ def main(payload: bytes, private: str) -> bytes:
     random.seed(0)
     for name, arguments, result in substitutes or ():
         robust_seeds.substitutes[name, arguments] = codec.read_data(result) if result else object()
-    passed = [RUNNERS[check["kind"]](task | {"private": private}, check) for check in checks]
+    passed = [
+        robust_seeds.RUNNERS[check["kind"]](task | {"private": private}, check) for check in checks
+    ]
     if substitutes is not None:
         return json.dumps(all(passed)).encode()
     forms = sorted(robust_seeds.calls.items(), key=lambda form: -len(form[1]))[:_MOST_TARGETS]

@@ -58,19 +58,13 @@ def _record(task: dict[str, Any], checks: list[dict[str, Any]], private: str) ->
     watched = task | {"reference": task["reference"] + hook, "private": private}
     random.seed(0)
     for check in checks:
-        RUNNERS[check["kind"]](watched, check)
+        robust_seeds.RUNNERS[check["kind"]](watched, check)
     forms: dict[Any, list[Arguments]] = {
         form: list(map(codec.read_data, texts)) for form, texts in robust_seeds.calls.items()
     }
     for name, session in sessions.recorder.replayable():
         forms.setdefault((name, (), 2), []).append(session)
     return sorted(((form[:2], seeds) for form, seeds in forms.items()), key=lambda f: -len(f[1]))
-
-
-RUNNERS: dict[str, Callable[..., bool]] = {
-    "script": robust_seeds.run_script,
-    "cases": robust_seeds.run_cases,
-}
 
 
 def _interrupt(*_: object) -> None:
