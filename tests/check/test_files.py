@@ -152,3 +152,11 @@ def test_a_test_helper_that_runs_its_argument_does_not_block_but_outside_data_do
         ("tool.py", 3, "medium"),
         ("tool.py", 4, "high"),
     ]
+
+
+def test_since_leaves_out_what_a_test_file_had_before(project):
+    old = "def run(code):\n    eval(code)\n"
+    project.commit({"tests/test_tool.py": old})
+    project.write({"tests/test_tool.py": f"{old}def again(code):\n    exec(code)\n"})
+    found = project.report("--since", "HEAD", grade="security")["findings"]
+    assert [each["line"] for each in found] == [4]

@@ -151,7 +151,7 @@ class Checker:
         if not elsewhere:
             return findings
         before = {name: change.before for name, change in changes.items() if change.before}
-        earlier = analyse(before, self._analysis_options()).findings
+        earlier = map(_ranked, analyse(before, self._analysis_options()).findings)
         inherited, then = set(elsewhere), by_path(earlier)
         for name, now in by_path(elsewhere).items():
             inherited -= set(introduced(now, then[name], self._texts, before))
