@@ -3,7 +3,6 @@
 import ast
 import re
 import sys
-import warnings
 from pathlib import Path
 
 from codetrial.core.checks import Pytest
@@ -11,6 +10,7 @@ from codetrial.core.errors import InputError
 from codetrial.core.records import Record
 from codetrial.core.tasks import Step, Suite, Task
 from codetrial.languages.python.programs import PACKAGES
+from codetrial.languages.python.statements import UNPARSABLE, parse_module
 from codetrial.suites.datasets import read_records
 from codetrial.suites.humaneval import make_brief
 
@@ -55,9 +55,8 @@ def load(path: Path) -> Suite:
 
 def _parse(source: str, where: str) -> ast.Module:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
-    except (SyntaxError, ValueError) as error:
+        return parse_module(source)
+    except UNPARSABLE as error:
         raise InputError(f"{where} is not Python: {error}. Mend the data file.") from None
 
 

@@ -1,13 +1,13 @@
 """MBPP, by Jacob Austin, Augustus Odena and colleagues (2021)."""
 
 import ast
-import warnings
 
 from codetrial.core.checks import Script
 from codetrial.core.errors import InputError
 from codetrial.core.limits import Limits
 from codetrial.core.records import Record
 from codetrial.core.tasks import Brief, Step, Suite, SuiteOptions, Task
+from codetrial.languages.python.statements import UNPARSABLE, parse_module
 from codetrial.suites.datasets import Pin, choose_variant, locate, read_records
 
 _GITHUB = "https://raw.githubusercontent.com"
@@ -95,10 +95,9 @@ def _task(problem: _Problem) -> Task:
 def _needs(tests: str, reference: str, task: int) -> tuple[tuple[str, ...], list[str]]:
     """No field names the function. It is what the tests use and the reference defines."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            names = [node for node in ast.walk(ast.parse(tests)) if isinstance(node, ast.Name)]
-            statements = ast.parse(reference).body
-    except (SyntaxError, ValueError) as error:
+        names = [node for node in ast.walk(parse_module(tests)) if isinstance(node, ast.Name)]
+        statements = parse_module(reference).body
+    except UNPARSABLE as error:
         raise InputError(
             f"task {task} of mbpp is not Python: {error}. Mend the data file."
         ) from None

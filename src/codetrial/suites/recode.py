@@ -1,12 +1,12 @@
 """ReCode, by Shiqi Wang and colleagues (2022): HumanEval's prompts, changed but not in meaning."""
 
 import re
-import warnings
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from codetrial.core.tasks import Suite, SuiteOptions, Task
+from codetrial.languages.python.statements import compiles
 from codetrial.suites import humaneval
 from codetrial.suites.datasets import Pin, choose_variant, locate, read_records
 from codetrial.suites.humaneval import Problem
@@ -71,7 +71,9 @@ def _tasks(path: Path, change: str) -> tuple[list[Task], list[Task]]:
     for published in read_records(path, Problem, "recode"):
         number = str(published.task_id).rpartition("/")[2]
         renamed = _renamed(published, OLD_NAMES[number]) if number in OLD_NAMES else published
-        problem = next(filter(_compiles, _mendings(renamed)), None)
+        problem = next(
+            (p for p in _mendings(renamed) if compiles(p.prompt + p.canonical_solution)), None
+        )
         usable = problem and number not in SPOILT.get(change, "").split()
         (sound if usable else spoilt).append(humaneval.make_task(problem or published))
     return sound, spoilt
@@ -93,15 +95,6 @@ def _mendings(problem: Problem) -> list[Problem]:
     mended = [problem, replace(problem, canonical_solution=tabbed)]
     text = _MANGLED_QUOTES.sub("", problem.prompt, count=1)
     return mended + [replace(problem, prompt=f"{text}\n    {mark * 3}\n") for mark in "\"'"]
-
-
-def _compiles(problem: Problem) -> bool:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            compile(problem.prompt + problem.canonical_solution, "", "exec", dont_inherit=True)
-    except (SyntaxError, ValueError):
-        return False
-    return True
 
 
 def _note(left_out: list[Task]) -> tuple[str, ...]:

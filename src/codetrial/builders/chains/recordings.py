@@ -3,7 +3,7 @@
 import functools
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -16,6 +16,7 @@ from codetrial.core.sources import PLAIN_FILE, Files
 from codetrial.graders.base import Workshop
 from codetrial.graders.verdicts import describe_limit
 from codetrial.languages.python import programs
+from codetrial.languages.python.telling import events_in
 from codetrial.sandbox.jobs import Execution, Job
 from codetrial.sandbox.view import sources_in
 from codetrial.suites.folder.repository import roomy
@@ -75,7 +76,7 @@ class Studio:
         """runtime/tracing/recording.py has the kinds, and what each is run on."""
         functions = {path: list(m.binders) for path, m in self.modules.by_path.items()}
         done = self._run("tracing.recording", {"functions": functions, "kind": kind, "on": on})
-        events = list(_decoded(done, Seen))
+        events = list(events_in(done, Seen))
         if done.limit_hit:
             cause = f"they {describe_limit(done.limit_hit, self._limits)[1]}"
             events.append(Seen(event="cut", fault=cause))
@@ -93,7 +94,7 @@ class Studio:
         runs = self.workshop.map(
             lambda job: self._run("tracing.replay", job), jobs if calls else []
         )
-        found = {each.number: each for done in runs for each in _decoded(done, Replayed)}
+        found = {each.number: each for done in runs for each in events_in(done, Replayed)}
         cause = next((done.last_error_line for done in runs if done.exit_status), "")
         lost = Replayed(fault=f"its calls end their process when made alone: {cause}".strip(": "))
         return [Case(seen=call, outcome=found.get(n, lost)) for n, call in enumerate(calls)]
@@ -163,11 +164,3 @@ def _spread(calls: list[Seen], own_doctest: str) -> list[Seen]:
 def _ends_first(calls: list[Seen]) -> list[Seen]:
     """A test's first calls tend to be its most trivial."""
     return in_turns([calls[: len(calls) // 2], reversed(calls[len(calls) // 2 :])])
-
-
-def _decoded(done: Execution, kind: type[T]) -> Iterator[T]:
-    for line in done.report.splitlines():
-        try:
-            yield msgspec.json.decode(line, type=kind)
-        except (msgspec.DecodeError, ValueError, RecursionError):
-            continue  # The project's code wrote to our descriptor, or was stopped mid-line.

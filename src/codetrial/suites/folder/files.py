@@ -1,11 +1,8 @@
 """What the folders of every kind of task have in common."""
 
-import ast
-import contextlib
 import datetime
 import os
 import re
-import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -18,7 +15,7 @@ from codetrial.core.limits import MEBIBYTE, Limits
 from codetrial.core.records import Record, Tree
 from codetrial.core.tasks import Step, Task
 from codetrial.core.text import read_text
-from codetrial.languages.python.statements import parse
+from codetrial.languages.python.statements import UNPARSABLE, parse_module
 
 T = TypeVar("T")
 _SEE = "docs/suites.md lists the settings."
@@ -108,21 +105,20 @@ def wrong_answers(folder: Path, answer_file: str) -> tuple[Tree, ...]:
 def read_python(path: Path) -> str:
     """A test that does not parse would make every attempt an error, after it is paid for."""
     source = read_text(path)
-    if parse(source) is None:
-        line, cause = syntax_fault(source)
-        raise InputError(f"{path}:{line}: not valid Python: {cause}. Mend it.")
+    if fault := syntax_fault(source):
+        raise InputError(f"{path}:{fault[0]}: not valid Python: {fault[1]}. Mend it.")
     return source
 
 
-def syntax_fault(source: str) -> tuple[int, str]:
-    """The line and the cause, for a source that `parse` refuses."""
-    with contextlib.suppress(ValueError, RecursionError, MemoryError):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                ast.parse(source)
-        except SyntaxError as error:
-            return error.lineno or 1, error.msg
-    return 1, "it is nested too deeply"
+def syntax_fault(source: str) -> tuple[int, str] | None:
+    """The line and the cause."""
+    try:
+        parse_module(source)
+    except SyntaxError as error:
+        return error.lineno or 1, error.msg
+    except UNPARSABLE:
+        return 1, "it is nested too deeply"
+    return None
 
 
 def write_folder(folder: Path, files: Tree) -> None:

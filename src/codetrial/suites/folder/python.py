@@ -67,8 +67,8 @@ def load_task(folder: Path, table: Mapping[str, Any]) -> Task:
 
 
 def _contract(source: str, folder: Path) -> str:
-    if parse(code := textwrap.dedent(source)) is None:
-        line, cause = syntax_fault(code)
+    if fault := syntax_fault(textwrap.dedent(source)):
+        line, cause = fault
         raise InputError(
             f"{folder / 'task.toml'}: `contract` is not Python ({cause}, line {line}). "
             "Write assert statements."
