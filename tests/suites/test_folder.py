@@ -101,6 +101,12 @@ def test_a_link_that_cannot_be_followed_is_refused(cli, task, target):
     assert (finished.status, "parse-percent/data" in finished.err) == (2, True)
 
 
+def test_a_name_that_cannot_be_stored_is_refused(cli, task):
+    (task / "caf\udce9.txt").touch()
+    finished = cli("run", "mine", "--model", "reference")
+    assert (finished.status, "is not UTF-8" in finished.err) == (2, True)
+
+
 def test_two_tasks_cannot_share_an_id(cli, task):
     assert cli("suite", "new", "other").status == 0
     (task.parent / "linked").symlink_to("../other/parse-percent")

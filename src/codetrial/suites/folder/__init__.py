@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from codetrial.core.errors import InputError
-from codetrial.core.records import Record
+from codetrial.core.records import Record, encode
 from codetrial.core.tasks import Suite, Task
 from codetrial.core.text import read_toml, unreadable
 from codetrial.suites.folder.files import entries_of, read_settings
@@ -39,13 +39,18 @@ def load_folder(folder: Path) -> Suite:
             f"{folder} holds no task: no folder in it has a prompt.md. "
             "`codetrial suite new DIR` writes an example."
         )
-    return Suite(
+    suite = Suite(
         name=about.name or folder.resolve().name,
         version=str(about.version),
         description=about.description,
         canary=about.canary,
         tasks=tuple(tasks),
     )
+    try:
+        encode(suite)
+    except UnicodeEncodeError as error:
+        raise InputError(f"{folder}: the name {error.object!r} is not UTF-8. Rename it.") from None
+    return suite
 
 
 def _is_task(folder: Path) -> bool:
