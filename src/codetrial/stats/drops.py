@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from statistics import NormalDist
 
 from codetrial.core.results import Estimate
+from codetrial.stats.intervals import Z
 
 
 def relative_drop(pairs: Sequence[tuple[float, float]]) -> Estimate | None:
@@ -18,7 +18,7 @@ def relative_drop(pairs: Sequence[tuple[float, float]]) -> Estimate | None:
         return None
     padded = [*pairs, (1.0, 0.0), (0.0, 1.0)]
     spread = math.fsum((b / (before + 1) - a / (after + 1)) ** 2 for b, a in padded)
-    factor = math.exp(NormalDist().inv_cdf(0.975) * math.sqrt(spread))
+    factor = math.exp(Z * math.sqrt(spread))
     centre, value = (after + 1) / (before + 1), 1 - after / before
     return Estimate(
         value=value, low=min(1 - centre * factor, value), high=max(1 - centre / factor, value)

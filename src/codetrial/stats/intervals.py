@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 
 from codetrial.core.results import Estimate
-from codetrial.stats import paired
 
-_Z = 1.959963984540054
+Z = 1.959963984540054
+"""The normal's 97.5th percentile. Importing `statistics` would slow every start."""
 _PRIOR_TASKS = 3
 _POISSON_BOUNDS = (0.0, 0.0513, 0.3554, 0.8177)
 """The mean at which 0, 1, 2 and 3 or more events have a chance of 5%."""
@@ -25,12 +25,17 @@ def rate(values: Sequence[float]) -> Estimate:
     if worst > 0:
         squares = math.fsum((value - mean) ** 2 for value in values)
         size *= worst * (count + _PRIOR_TASKS) / (squares + _PRIOR_TASKS * worst)
-    pull = _Z**2 / size
-    centre = (mean + pull / 2) / (1 + pull)
-    half = math.sqrt(pull * worst + pull**2 / 4) / (1 + pull)
-    low = max(min(centre - half, _rare_bound(mean, size)), 0.0)
-    high = min(max(centre + half, 1 - _rare_bound(1 - mean, size)), 1.0)
+    low, high = wilson(mean, size)
+    low = max(min(low, _rare_bound(mean, size)), 0.0)
+    high = min(max(high, 1 - _rare_bound(1 - mean, size)), 1.0)
     return Estimate(value=mean, low=low, high=high)
+
+
+def wilson(share: float, size: float) -> tuple[float, float]:
+    pull = Z**2 / size
+    centre = (share + pull / 2) / (1 + pull)
+    half = math.sqrt(pull * (share * (1 - share)) + pull**2 / 4) / (1 + pull)
+    return centre - half, centre + half
 
 
 def _rare_bound(share: float, size: float) -> float:
@@ -45,6 +50,8 @@ def _rare_bound(share: float, size: float) -> float:
 
 def paired_difference(differences: Sequence[float]) -> Estimate:
     """As `compare` gives it."""
+    from codetrial.stats import paired
+
     return paired.of_rates(differences).difference
 
 
@@ -67,7 +74,7 @@ def student(freedom: int) -> float:
     """
     if freedom <= 4:
         return (12.706, 4.303, 3.182, 2.776)[freedom - 1]
-    first = (_Z**3 + _Z) / 4
-    second = (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96
-    third = (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384
-    return _Z + first / freedom + second / freedom**2 + third / freedom**3
+    first = (Z**3 + Z) / 4
+    second = (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96
+    third = (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384
+    return Z + first / freedom + second / freedom**2 + third / freedom**3

@@ -1,7 +1,6 @@
 """Ratios of costs. They are averaged on a log scale, where twice and half cancel out."""
 
 import math
-import statistics
 from collections.abc import Sequence
 
 from codetrial.core.results import Estimate
@@ -23,7 +22,8 @@ def geometric_mean(values: Sequence[float]) -> Estimate:
 
 def middle(ratios: Sequence[float]) -> float:
     """The median, so that one disturbed repeat moves nothing."""
-    return math.exp(statistics.median(map(math.log, ratios)))
+    ordered = sorted(ratios)
+    return math.sqrt(ordered[len(ordered) // 2] * ordered[(len(ordered) - 1) // 2])
 
 
 def power(sizes: tuple[int, int], small: float, large: float) -> float:

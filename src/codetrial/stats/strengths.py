@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import Self
 
 import numpy as np
@@ -18,12 +17,11 @@ from codetrial.stats.bradley_terry import (
     sigmoid,
     sum_by,
 )
-from codetrial.stats.intervals import student
+from codetrial.stats.intervals import Z, student, wilson
 
 ALONE = -1
 """The cluster of a game that shares nothing with any other."""
 
-_Z = NormalDist().inv_cdf(0.975)
 _NUMBERS_AT_ONCE = 250_000
 _SEPARATED = 1e-9
 
@@ -166,7 +164,7 @@ def _games_in_a_unit(games: Games, players: int) -> Floats:
 def _stretch(units: int) -> float:
     """Resampling few units understates the spread, and knows it only as well as Student's t."""
     freedom = max(units - 1, 1)
-    return math.sqrt((freedom + 2) / freedom) * student(freedom) / _Z
+    return math.sqrt((freedom + 2) / freedom) * student(freedom) / Z
 
 
 def share(games: Games) -> tuple[float, float, float]:
@@ -181,7 +179,5 @@ def share(games: Games) -> tuple[float, float, float]:
     squares = (games.count[alone] @ gaps[alone] ** 2 + clusters @ clusters) / total**2
     units, worst = games.units, mean * (1 - mean)
     size = units * worst * (units + 3) / (squares * units**2 + 3 * worst) if worst else units
-    pull = _Z**2 / size
-    centre = (mean + pull / 2) / (1 + pull)
-    half = math.sqrt(pull * worst + pull**2 / 4) / (1 + pull)
-    return mean, float(np.clip(centre - half, 0, mean)), float(np.clip(centre + half, mean, 1))
+    low, high = wilson(mean, size)
+    return mean, float(np.clip(low, 0, mean)), float(np.clip(high, mean, 1))
