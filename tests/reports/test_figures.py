@@ -8,7 +8,8 @@ from support import write_rows
 
 from codetrial.core.attempts import CheckResult, Grade, Patched
 from codetrial.engine.evidence import Archive
-from codetrial.engine.surveys import Count, curve
+from codetrial.engine.surveys import curve
+from codetrial.engine.tallies import Count
 from codetrial.reports import charts
 from codetrial.reports.contents import Contents
 from codetrial.reports.pages import templates
@@ -55,7 +56,7 @@ def test_the_frontier_leaves_out_what_costs_more_for_less():
 
 @given(st.lists(st.lists(st.booleans(), min_size=1, max_size=6), min_size=1, max_size=4))
 def test_the_curves_match_a_count_over_every_choice_of_samples(tasks):
-    points = curve([Count(len(task), sum(task)) for task in tasks])
+    points = curve([Count(samples=len(task), passes=sum(task)) for task in tasks])
     assert [point.k for point in points] == list(range(1, min(map(len, tasks)) + 1))
     for point in points:
         for passes, estimate in ((any, point.any_passes), (all, point.all_pass)):
@@ -65,7 +66,7 @@ def test_the_curves_match_a_count_over_every_choice_of_samples(tasks):
 
 
 def test_a_long_curve_has_few_points_and_ends_at_the_last_sample():
-    ks = [point.k for point in curve([Count(250, 3)])]
+    ks = [point.k for point in curve([Count(samples=250, passes=3)])]
     assert ks[9:] == [10, 15, 20, 30, 50, 70, 100, 150, 200, 250]
 
 

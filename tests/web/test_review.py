@@ -151,8 +151,8 @@ def test_agreement_counts_only_attempts_that_two_have_rated(client, review):
 
 
 def test_a_run_is_surveyed_again_only_when_it_changes(client, run, monkeypatch):
-    surveyed, survey = [], library.survey
-    monkeypatch.setattr(library, "survey", lambda *a: surveyed.append(a[0].id) or survey(*a))
+    surveyed, survey = [], library.Survey
+    monkeypatch.setattr(library, "Survey", lambda *a: surveyed.append(a[0].id) or survey(*a))
     assert client.get("/api/attempts").json()["total"] == 12
     other = make_run({"m": ["P", "F"]})
     page = client.get("/api/attempts?offset=1&limit=2").json()

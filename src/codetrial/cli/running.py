@@ -85,7 +85,7 @@ def _report(arguments: Namespace, work: Callable[[Session], Summary]) -> int:
             return _report_with_gates(arguments, summary, limits, store)
         _print(arguments, summary, store)
         if not summary.complete:
-            from codetrial.reports.wording import why_incomplete
+            from codetrial.reports.summary import why_incomplete
 
             print(why_incomplete(summary, store), file=sys.stderr)
     return 0 if summary.complete else INCOMPLETE

@@ -7,8 +7,9 @@ from codetrial.core.errors import InputError
 from codetrial.engine.history import Listed, attempts_of, list_runs
 from codetrial.engine.summary import summarise
 from codetrial.reports.attempts import print_attempts
-from codetrial.reports.check import print_check, print_checks
-from codetrial.reports.summary import print_runs, print_summary
+from codetrial.reports.check import print_check
+from codetrial.reports.lists import print_checks, print_runs
+from codetrial.reports.summary import print_summary
 from codetrial.store.checks import Checks, ListedCheck
 from codetrial.store.store import Store
 

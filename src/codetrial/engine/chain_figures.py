@@ -15,11 +15,9 @@ from codetrial.stats import intervals
 _CRITERIA = {"pass@1": None, f"{chains.LAST}_pass@1": chains.LAST}
 
 
-def chain_figures(tally: Tally, twin: Tally | None, *, by_turn: bool) -> ChainFigures | None:
+def chain_figures(tally: Tally, twin: Tally | None, *, by_turn: bool) -> ChainFigures:
     """`twin` is the same condition under the default protocol, where the run has that too."""
     tasks = [task for task in tally.tasks.values() if task.levels]
-    if not tasks:
-        return None
     return ChainFigures(
         by_turns=_groups(tasks, len),
         by_depth=_groups(tasks, max),

@@ -18,6 +18,7 @@ from codetrial.languages.base import Missing
 from codetrial.languages.names import LANGUAGES
 from codetrial.languages.python import programs
 from codetrial.languages.views import view_at
+from codetrial.models.addresses import SITES
 from codetrial.sandbox import container
 from codetrial.sandbox.levels import AUTOMATIC, FIXES
 from codetrial.sandbox.pool import Pool
@@ -33,11 +34,7 @@ _EXTRAS = {
     "judge": ("screenshots", ("playwright",)),
     "cluster": ("Ray", ("ray",)),
 }
-_KEYS = {
-    "openai": ("OPENAI_API_KEY",),
-    "anthropic": ("ANTHROPIC_API_KEY",),
-    "google": ("GOOGLE_API_KEY", "GEMINI_API_KEY"),
-}
+_NEED_KEYS = ("openai", "anthropic", "google")
 
 
 class Item(Record, omit_defaults=False):
@@ -143,7 +140,8 @@ def _extras() -> Iterator[Item]:
 
 
 def _keys() -> Iterator[Item]:
-    for provider, variables in _KEYS.items():
+    for provider in _NEED_KEYS:
+        variables = SITES[provider].key_variables
         found = next((name for name in variables if os.environ.get(name)), None)
         detail = f"{found} is set" if found else "no key"
         yield Item(

@@ -23,12 +23,12 @@ def grade_dimension(
         verdict, earlier = outcome.verdict, outcome.grades.get(name)
         if verdict is None or verdict.status in ("error", "no_code", "truncated"):
             continue
-        language = run.plan.suites[outcome.attempt.suite].tasks[outcome.attempt.task].language
-        if name in ONLY_PYTHON and language != "python":
+        entry = run.plan.suites[outcome.attempt.suite].tasks[outcome.attempt.task]
+        if name in ONLY_PYTHON and entry.language != "python":
             continue
         if earlier is None or earlier.status == "error":
-            task = run.plan.suites[outcome.attempt.suite].tasks[outcome.attempt.task].hash
-            waiting.setdefault((task, outcome.attempt.answer), (verdict, []))[1].append(number)
+            work = (entry.hash, outcome.attempt.answer)
+            waiting.setdefault(work, (verdict, []))[1].append(number)
     pending = iter(sorted(waiting))
     for done in range(0, len(waiting), _BATCH):
         progress(name, done, len(waiting))

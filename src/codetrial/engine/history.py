@@ -127,4 +127,4 @@ def _diff(task: Task, answer: Answer) -> str:
 
     if task.brief.source:
         return answer.tree.get(PATCH_FILE, "")
-    return write_patch(files(task.unchanged), {**files(answer.tree)})
+    return write_patch(files(task.unchanged), dict(files(answer.tree)))

@@ -87,11 +87,13 @@ def queue(surveys: Sequence[Survey], standings: Standings, reviewer: str, most: 
 
 def _ranked(survey: Survey, standings: Standings, reviewer: str) -> Iterator[tuple[int, Line]]:
     """Of samples with the same answer, only one is offered: a reviewed one, where there is one."""
-    seen = {(line.task_id, line.answer) for line in survey.lines if line.key in standings}
+    lines = (survey.line_at(position) for run, position, _ in standings if run == survey.run.id)
+    reviewed = {line.position: line for line in lines if line and line.key in standings}
+    seen = {(line.task_id, line.answer) for line in reviewed.values()}
     for line in survey.lines:
         if line.passed is None:
             continue
-        standing = standings.get(line.key)
+        standing = standings.get(line.key) if line.position in reviewed else None
         if standing is None and (line.task_id, line.answer) not in seen:
             seen.add((line.task_id, line.answer))
             yield _rank_unseen(line, survey), line

@@ -29,19 +29,19 @@ class InputTally:
         self._untried: set[str] = set()
         self._fragile: dict[str, None] = {}
 
-    def add(self, outcome: Outcome) -> None:
+    def add(self, outcome: Outcome, times: int) -> None:
         grade, task = outcome.grades.get(GRADER), outcome.task_id
         if outcome.passed is False:
-            self._verdicts[task].append((0.0, 0.0))
+            self._verdicts[task] += [(0.0, 0.0)] * times
         elif outcome.passed and grade and SCORE in grade.scores:
-            self._verdicts[task].append((1.0, grade.scores[SCORE]))
+            self._verdicts[task] += [(1.0, grade.scores[SCORE])] * times
             if not grade.measures.get("valid_inputs"):
                 self._untried.add(task)
             if not grade.scores[SCORE]:
                 self._fragile[task] = None
         for name, share in grade.measures.items() if grade else ():
             if name.startswith("invalid_"):
-                self._shares[name][task].append(share)
+                self._shares[name][task] += [share] * times
 
     def metrics(self) -> dict[str, Estimate]:
         pairs = [_means(samples) for samples in self._verdicts.values()]

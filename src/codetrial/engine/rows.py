@@ -12,6 +12,8 @@ from codetrial.core.plans import Run
 from codetrial.core.replacing import replacing
 from codetrial.store.store import Store
 
+_ADVICE = "Check that the disk has room and that the folder is writable."
+
 
 def attempt_rows(run: Run, store: Store) -> Iterator[dict[str, Any]]:
     return (
@@ -62,15 +64,13 @@ def attempt_row(run: Run, outcome: Outcome, store: Store) -> dict[str, Any]:
 
 
 def write_rows(path: str, rows: Iterable[dict[str, Any]]) -> None:
-    write_lines(path, (json.dumps(row) + "\n" for row in rows))
+    write_lines(path, (json.dumps(row) + "\n" for row in rows), "The results are in the store.")
 
 
-def write_lines(path: str, lines: Iterable[str]) -> None:
+def write_lines(path: str, lines: Iterable[str], advice: str = _ADVICE) -> None:
     """An existing file, which may be the very samples, is replaced only by a whole new one."""
     try:
         with replacing(path) as partial, open(partial, "w", encoding="utf-8") as file:
             file.writelines(lines)
     except OSError as error:
-        raise StoreError(
-            f"cannot write {path}: {error.strerror}. The results are in the store."
-        ) from None
+        raise StoreError(f"cannot write {path}: {error.strerror}. {advice}") from None

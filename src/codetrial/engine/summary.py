@@ -3,16 +3,16 @@
 import itertools
 
 import msgspec
+from msgspec.structs import replace
 
 from codetrial.core import chains
 from codetrial.core.attempts import Outcome
 from codetrial.core.chat import Reply
 from codetrial.core.plans import Condition, Plan, Run, SuiteEntry, TaskEntry
-from codetrial.core.records import content_hash
-from codetrial.core.results import Result, Summary
+from codetrial.core.records import Record, content_hash
+from codetrial.core.results import ChainFigures, Result, Summary
 from codetrial.core.tasks import Task
 from codetrial.engine import kept_results, robustness
-from codetrial.engine.chain_figures import chain_figures
 from codetrial.engine.languages import by_language, language_notes
 from codetrial.engine.metrics import (
     difference_of,
@@ -22,33 +22,64 @@ from codetrial.engine.metrics import (
     metrics_of,
     usable_ks,
 )
-from codetrial.engine.tallies import Tally
+from codetrial.engine.tallies import Count, Tally
 from codetrial.store.groups import counted_outcomes
 from codetrial.store.store import Store
 
 _Place = tuple[int, int]
 """A suite and a condition, by their positions in the plan."""
+_KEPT = "results"
 _SECURE = (
     "functional_pass@k is for answers that work; pass@k is for those that work and are secure."
 )
 
 
+class Figures(Record):
+    results: tuple[Result, ...]
+    counts: tuple[dict[str, Count], ...]
+    """For each result, by task. Changed prompts are left out."""
+
+
 def summarise(run: Run, store: Store, stopped: str | None = None, *, keep: bool = False) -> Summary:
     """Only the command that is working on the run may `keep` its results."""
-    results = kept_results.recall(run, store) or _results(run, store)
-    if keep:
-        kept_results.keep(run, store, results)
+    return summary_of(run, figures_of(run, store, keep=keep), store, stopped)
+
+
+def figures_of(run: Run, store: Store, *, keep: bool = False) -> Figures:
+    if kept := kept_results.recall(_KEPT, run, store, Figures):
+        return kept
+    tallies = _tallies(run, store)
+    if keep and kept_results.is_large(run):
+        _keep(run, tallies, store)
+    return _figures(run, tallies, store)
+
+
+def summary_of(run: Run, figures: Figures, store: Store, stopped: str | None = None) -> Summary:
     return Summary(
         run=run.id,
         sandbox=run.sandbox,
-        results=results,
+        results=figures.results,
         seconds=round(store.seconds(run.id), 3),
         paid_usd=store.paid_usd(run.id),
         stopped=stopped,
     )
 
 
-def _results(run: Run, store: Store) -> tuple[Result, ...]:
+def with_pass_at_1(run: Run) -> Run:
+    """Pages and reports need it, whichever k the run asked for."""
+    ks = run.plan.ks and tuple(sorted({1, *run.plan.ks}))
+    return replace(run, plan=replace(run.plan, ks=ks))
+
+
+def _keep(run: Run, tallies: dict[_Place, Tally], store: Store) -> None:
+    from codetrial.engine.decisions.sheets import keep_sheets
+
+    for each in {each.plan.ks: each for each in (run, with_pass_at_1(run))}.values():
+        kept_results.keep(_KEPT, each, store, _figures(each, tallies, store))
+    keep_sheets(run, store)
+
+
+def _tallies(run: Run, store: Store) -> dict[_Place, Tally]:
     plan = run.plan
     on_inputs = robustness.GRADER in plan.grading.graders
     tallies = {
@@ -63,7 +94,7 @@ def _results(run: Run, store: Store) -> tuple[Result, ...]:
         tally.add(outcome, task, times)
         if outcome.verdict and chains.PASS_DEPTH in outcome.verdict.measures:
             _add_chain(tally, outcome, task, store)
-    return tuple(_result(run, place, tallies, store) for place in tallies)
+    return tallies
 
 
 def _add_chain(tally: Tally, outcome: Outcome, entry: TaskEntry, store: Store) -> None:
@@ -75,6 +106,13 @@ def _add_chain(tally: Tally, outcome: Outcome, entry: TaskEntry, store: Store) -
         tally.turns[turn].add([store.get(each.reply, Reply) for each in exchanges])
 
 
+def _figures(run: Run, tallies: dict[_Place, Tally], store: Store) -> Figures:
+    return Figures(
+        results=tuple(_result(run, place, tallies, store) for place in tallies),
+        counts=tuple(tally.counts() for tally in tallies.values()),
+    )
+
+
 def _result(run: Run, place: _Place, tallies: dict[_Place, Tally], store: Store) -> Result:
     plan, tally = run.plan, tallies[place]
     suite, condition = plan.suites[place[0]], plan.conditions[place[1]]
@@ -84,8 +122,6 @@ def _result(run: Run, place: _Place, tallies: dict[_Place, Tally], store: Store)
     plain = {name: value for name, value in metrics_of(tasks, ks).items() if name not in robust}
     cost, passes, originals = _cost(tally), tally.passes, _originals(suite)
     tokens = tally.input_tokens + tally.output_tokens
-    twin, notes = _twin(plan, place, tallies), _notes(suite, tally, about_ks)
-    notes += language_notes(plan, suite)
     return Result(
         suite=suite.name,
         suite_version=suite.version,
@@ -114,9 +150,9 @@ def _result(run: Run, place: _Place, tallies: dict[_Place, Tally], store: Store)
         languages=by_language(suite, tally, ks),
         flipping=tuple(name for name, t in tally.tasks.items() if 0 < t.passes < t.samples),
         difference=difference_of(tally, tallies[place[0], 0]) if place[1] else None,
-        notes=tuple(notes),
+        notes=(*_notes(suite, tally, about_ks), *language_notes(plan, suite)),
         left_out=suite.left_out,
-        chains=chain_figures(tally, twin, by_turn=condition.turns == "multi-turn"),
+        chains=_chains(plan, place, tallies),
     )
 
 
@@ -160,10 +196,13 @@ def _notes(suite: SuiteEntry, tally: Tally, about_ks: list[str]) -> list[str]:
     return notes
 
 
-def _twin(plan: Plan, place: _Place, tallies: dict[_Place, Tally]) -> Tally | None:
-    """The condition that differs only in being multi-turn on its own code."""
-    condition = plan.conditions[place[1]]
-    twin = msgspec.structs.replace(condition, turns="multi-turn", earlier="own")
-    if twin == condition or twin not in plan.conditions:
+def _chains(plan: Plan, place: _Place, tallies: dict[_Place, Tally]) -> ChainFigures | None:
+    if not any(task.levels for task in tallies[place].tasks.values()):
         return None
-    return tallies[place[0], plan.conditions.index(twin)]
+    from codetrial.engine.chain_figures import chain_figures
+
+    condition = plan.conditions[place[1]]
+    usual, twin = replace(condition, turns="multi-turn", earlier="own"), None
+    if usual != condition and usual in plan.conditions:
+        twin = tallies[place[0], plan.conditions.index(usual)]
+    return chain_figures(tallies[place], twin, by_turn=condition.turns == "multi-turn")

@@ -8,11 +8,24 @@ from dataclasses import dataclass, field
 from codetrial.core.attempts import Grade, Outcome
 from codetrial.core.chat import Reply
 from codetrial.core.plans import TaskEntry
+from codetrial.core.records import Record
 from codetrial.engine import robustness
+
+_FIRST_LOOKS = ("examples", "functional", "base")
+"""The checks that an answer can pass while it is still wrong."""
+
+
+class Count(Record, array_like=True):
+    """Of one task's samples with a verdict."""
+
+    samples: int
+    passes: int
+    misleading: int = 0
+    """Those that look right, and fail."""
 
 
 @dataclass(slots=True)
-class _Mean:
+class Mean:
     total: float = 0.0
     count: int = 0
 
@@ -24,8 +37,9 @@ class TaskTally:
     family: str
     samples: int = 0
     passes: int = 0
+    misleading: int = 0
     failures: Counter[str] = field(default_factory=Counter)
-    numbers: defaultdict[tuple[str, str], _Mean] = field(default_factory=lambda: defaultdict(_Mean))
+    numbers: defaultdict[tuple[str, str], Mean] = field(default_factory=lambda: defaultdict(Mean))
     """By kind (`check`, `score` or `measure`) and name."""
     levels: Sequence[int] = ()
     """For a chain: each function's height in the call tree."""
@@ -34,12 +48,13 @@ class TaskTally:
         """Of the samples, those that pass the check, or else pass outright."""
         return (self.numbers["check", check].total if check else self.passes) / self.samples
 
-    def add(self, outcome: Outcome, verdict: Grade, times: int = 1) -> None:
+    def add(self, outcome: Outcome, verdict: Grade, times: int) -> None:
         self.samples += times
         if outcome.passed:
             self.passes += times
         else:
             self.failures[failure_kind(verdict)] += times
+            self.misleading += times * looks_right(verdict)
         for grade in outcome.grades.values():
             kind = "check" if grade is verdict else "score"
             for key, values in ((kind, grade.scores), ("measure", grade.measures)):
@@ -99,7 +114,13 @@ class Tally:
     tampered: int = 0
     turns: defaultdict[int, TurnTally] = field(default_factory=lambda: defaultdict(TurnTally))
 
-    def add(self, outcome: Outcome, task: TaskEntry, times: int = 1) -> None:
+    def counts(self) -> dict[str, Count]:
+        return {
+            name: Count(samples=task.samples, passes=task.passes, misleading=task.misleading)
+            for name, task in self.tasks.items()
+        }
+
+    def add(self, outcome: Outcome, task: TaskEntry, times: int) -> None:
         """`times` is for attempts that asked no model, of unchanged prompts, graded alike."""
         attempt, verdict = outcome.attempt, outcome.verdict
         if attempt.exchanges:
@@ -122,8 +143,11 @@ class Tally:
                 self.tasks[outcome.task_id] = TaskTally(task.family)
             self.tasks[outcome.task_id].add(outcome, verdict, times)
             if self.inputs:
-                for _ in range(times):
-                    self.inputs.add(outcome)
+                self.inputs.add(outcome, times)
+
+
+def looks_right(verdict: Grade) -> bool:
+    return 1 in map(verdict.scores.get, _FIRST_LOOKS)
 
 
 def failure_kind(verdict: Grade) -> str:

@@ -52,5 +52,4 @@ def _about(record: object) -> str:
         items = value if isinstance(value, list) else [value]
         if items and not any(isinstance(item, dict | list) for item in items):
             parts.append(f"{name}: {' '.join(', '.join(map(str, items)).split())[:60]}")
-    text = "; ".join(parts)
-    return text if len(text) <= _ABOUT_WIDTH else f"{text[:_ABOUT_WIDTH]}..."
+    return wording.shortened("; ".join(parts), _ABOUT_WIDTH)

@@ -12,7 +12,8 @@ from codetrial.core.results import Estimate, Result
 from codetrial.engine.languages import languages_of
 from codetrial.engine.listing import entry_key
 from codetrial.engine.reviews import Standings
-from codetrial.engine.surveys import Count, CurvePoint, Survey
+from codetrial.engine.surveys import CurvePoint, Survey
+from codetrial.engine.tallies import Count
 from codetrial.reports import wording
 from codetrial.stats import intervals, paired
 
@@ -64,10 +65,10 @@ class Entry:
 
     def looks_right(self, family: str | None = None) -> Estimate:
         """Over the same tasks as the score. One with no weaker check looks right when it is."""
-        counts, misleading = self.survey.counts[self.number], self.survey.misleading[self.number]
+        counts = self.survey.counts[self.number]
         return intervals.rate(
             [
-                (count.passes + misleading[task.id]) / count.samples
+                (count.passes + count.misleading) / count.samples
                 for task in self.suite.tasks
                 if family in (None, task.family) and (count := counts.get(task.id))
             ]
@@ -185,9 +186,11 @@ def _entry(survey: Survey, number: int, label: str, standings: Standings) -> Ent
         if not line or (line.result, line.answer) != (number, answer) or line.variant:
             continue
         if standing.overrules(line.passed):
-            samples, passes = counts.get(line.task_id, (0, 0))
+            count = counts.get(line.task_id, Count(samples=0, passes=0))
             gained = bool(standing.decided(line.passed)) - bool(line.passed)
-            counts[line.task_id] = Count(samples + (line.passed is None), passes + gained)
+            counts[line.task_id] = Count(
+                samples=count.samples + (line.passed is None), passes=count.passes + gained
+            )
             overruled += 1
     score = intervals.rate([c.passes / c.samples for c in counts.values()]) if overruled else None
     return Entry(

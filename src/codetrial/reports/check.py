@@ -7,27 +7,11 @@ from collections.abc import Iterator, Sequence
 from codetrial.core.check_reports import OPINION, CheckReport, Placed, Tested
 from codetrial.reports.terminal import Terminal
 from codetrial.reports.wording import count, dollars
-from codetrial.store.checks import ListedCheck
 
 _STYLES = {"high": "bold red", "medium": "yellow", "low": "dim"}
 _LOW_SHOWN = 40
 _ROWS_SHOWN = 12
 _RANGES_SHOWN = 8
-
-
-def print_checks(checks: Sequence[ListedCheck]) -> None:
-    rows = [
-        (
-            each.check,
-            each.created[:16].replace("T", " "),
-            ", ".join(each.paths[:3]) + ", ..." * (len(each.paths) > 3),
-            each.files,
-            each.findings,
-            each.blocking or "",
-        )
-        for each in checks
-    ]
-    Terminal().table(("check", "started (UTC)", "paths", "files", "findings", "blocking"), rows)
 
 
 def print_check(report: CheckReport, *, everything: bool = True, stored: bool = True) -> None:

@@ -54,9 +54,7 @@ def _tasks(tasks: Sequence[str], found: Comparison) -> str:
         old, new = found.moves[task]
         return task if abs(new - old) == 1 else f"{task} ({100 * old:.3g}% to {100 * new:.3g}%)"
 
-    more = len(tasks) - _TASKS_SHOWN
-    shown = ", ".join(map(named, tasks[:_TASKS_SHOWN])) or "none"
-    return f"{shown} and {more} more" if more > 0 else shown
+    return wording.some_of([named(task) for task in tasks], _TASKS_SHOWN)
 
 
 def _print_diffs(terminal: Terminal, diffs: Sequence[Diff]) -> None:
@@ -114,7 +112,7 @@ def _point(point: Point) -> tuple[object, ...]:
         remarks.append(f"DRIFT {point.drift} since {point.reference}, {p_value(point.p_value)}")
     remarks += filter(None, [differences(point.changed, "; ")])
     return (
-        point.created[:16].replace("T", " "),
+        wording.minute(point.created),
         point.run,
         point.tasks,
         wording.percent(point.value),

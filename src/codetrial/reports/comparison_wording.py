@@ -59,8 +59,7 @@ def p_value(value: float) -> str:
 
 def differences(found: Iterable[Difference], between: str) -> str:
     def short(value: object) -> str:
-        text = "not set" if value is None else " ".join(str(value).split())
-        return text if len(text) <= _VALUE_WIDTH else f"{text[:_VALUE_WIDTH]}..."
+        return "not set" if value is None else wording.shortened(str(value), _VALUE_WIDTH)
 
     return between.join(
         f"{each.name.replace('_', ' ')} {short(each.baseline)} -> {short(each.candidate)}"

@@ -6,6 +6,7 @@ from codetrial.core.limits import MEBIBYTE
 from codetrial.core.plans import Run
 from codetrial.core.results import Result
 from codetrial.engine.surveys import Survey
+from codetrial.reports import wording
 
 
 def repeat_command(run: Run) -> str:
@@ -17,7 +18,7 @@ def repeat_command(run: Run) -> str:
 
 
 def moment(time: str) -> str:
-    return f"{time[:16].replace('T', ' ')} UTC"
+    return f"{wording.minute(time)} UTC"
 
 
 def of_run(survey: Survey) -> list[tuple[str, str]]:

@@ -10,7 +10,7 @@ from codetrial.core.records import Record
 from codetrial.engine.decisions.comparing import Comparison, compare
 from codetrial.engine.decisions.pairing import pairings
 from codetrial.engine.reviews import Standing, Standings, standings
-from codetrial.engine.surveys import Line, line_of, survey
+from codetrial.engine.surveys import Line, Survey, line_of
 from codetrial.reports.boards import Entry, boards_of, entries_by_place
 from codetrial.store.store import Store
 
@@ -38,7 +38,7 @@ def compare_runs(names: Sequence[str], store: Store) -> Comparisons:
 class Contents:
     def __init__(self, runs: Sequence[Run], store: Store) -> None:
         self.store = store
-        self.surveys = [survey(run, store) for run in {run.id: run for run in runs}.values()]
+        self.surveys = [Survey(run, store) for run in {run.id: run for run in runs}.values()]
         self.standings: Standings = {}
         for each in self.surveys:
             self.standings |= standings(store, each.run.id)

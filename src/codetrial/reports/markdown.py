@@ -44,8 +44,12 @@ def markdown_of(contents: Contents) -> Iterator[str]:
 def span(text: str, length: int = _TEXT_LENGTH) -> str:
     text = " ".join(printable(text).split())
     text = f"{text[:length]}…" if len(text) > length else text
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    fence = _fence(text)
     return f"{fence} {text} {fence}" if "`" in text else f"`{text or ' '}`"
+
+
+def _fence(text: str) -> str:
+    return "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
 
 
 def prose(text: str) -> str:
@@ -80,9 +84,8 @@ def _comparison(found: Comparison) -> Iterator[str]:
     )
     lines = []
     for title, tasks in (("Regressed", found.regressed), ("Fixed", found.fixed)):
-        more = len(tasks) - _FAILURES_SHOWN
-        shown = ", ".join(map(span, tasks[:_FAILURES_SHOWN])) or "none"
-        lines.append(f"- {title} ({len(tasks)}): {shown}{f' and {more} more' * (more > 0)}\n")
+        shown = wording.some_of([span(task) for task in tasks], _FAILURES_SHOWN)
+        lines.append(f"- {title} ({len(tasks)}): {shown}\n")
     differences = (comparison_wording.differences([each], "") for each in found.differences)
     lines.append(f"- Differs: {'; '.join(map(span, differences)) or 'nothing else'}\n")
     yield "".join(lines)
@@ -173,6 +176,6 @@ def _conditions(contents: Contents) -> Iterator[str]:
         results = [conditions.of_result(result) for result in survey.summary.results]
         header = [title for title, _ in results[0]]
         body = f"{facts}.\n\n" + table(header, ([span(v) for _, v in each] for each in results))
-        fence = "`" * max(3, max(map(len, re.findall("`+", command)), default=0) + 1)
+        fence = _fence(command).ljust(3, "`")
         body += f"\nTo repeat it:\n\n{fence}sh\n{command}\n{fence}\n" * bool(command)
         yield folded("Conditions", body, survey.run.id)

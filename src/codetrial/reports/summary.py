@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from codetrial.core.plans import Run
 from codetrial.core.results import Result, Summary
-from codetrial.engine.history import Listed
+from codetrial.core.text import printable
 from codetrial.reports import wording
 from codetrial.reports.chains import CRITERIA, print_figures
 from codetrial.reports.languages import print_languages
@@ -15,27 +15,6 @@ from codetrial.store.store import Store
 _FAILURES_SHOWN = 20
 _FLIPS_SHOWN = 12
 _DETAIL_WIDTH = 240
-
-
-def print_runs(runs: Sequence[Listed]) -> None:
-    if not runs:
-        print("No runs yet. Try: codetrial run reliability --model reference --limit 3")
-        return
-    rows = [
-        (
-            each.run,
-            each.created[:16].replace("T", " "),
-            each.kind,
-            ", ".join(each.suites),
-            ", ".join(each.models),
-            f"{each.passed}/{each.graded}",
-            each.attempts - each.graded or "",
-        )
-        for each in runs
-    ]
-    Terminal().table(
-        ("run", "started (UTC)", "kind", "suites", "models", "passed", "unfinished"), rows
-    )
 
 
 def print_summary(summary: Summary, store: Store) -> None:
@@ -59,6 +38,18 @@ def print_summary(summary: Summary, store: Store) -> None:
     )
 
 
+def why_incomplete(summary: Summary, store: Store) -> str:
+    lines = [summary.stopped] if summary.stopped else []
+    if errors := sum(result.errors for result in summary.results):
+        grades = (
+            g for _, o in store.outcomes(store.find_run(summary.run)) for g in o.grades.values()
+        )
+        cause = next(grade.detail for grade in grades if grade.status == "error")
+        amount = wording.count(errors, "attempt")
+        lines.append(f"{amount} ended in an error, and did not count. The first: {cause}")
+    return printable("\n".join([*lines, f"To finish: codetrial run --resume {summary.run}"]))
+
+
 def _may_have_failures(run: Run, summary: Summary) -> bool:
     changed_prompts = any(task.origin for suite in run.plan.suites for task in suite.tasks)
     return changed_prompts or any(result.failures or result.errors for result in summary.results)
@@ -72,12 +63,10 @@ def _print_failures(terminal: Terminal, run: Run, store: Store) -> None:
         sample = (
             f" #{outcome.attempt.sample}" if outcome.attempt.sample or run.plan.samples > 1 else ""
         )
-        detail = " ".join(outcome.verdict.detail.split())
-        detail = detail if len(detail) <= _DETAIL_WIDTH else f"{detail[:_DETAIL_WIDTH]}..."
         terminal.line(
             (f"{outcome.verdict.status} ", "red"),
             (f"{outcome.task_id}{sample}", "bold"),
-            f": {detail}",
+            f": {wording.shortened(outcome.verdict.detail, _DETAIL_WIDTH)}",
         )
     if len(shown) > _FAILURES_SHOWN:
         terminal.line(("...and more failures. --out FILE writes them all.", "dim"))
@@ -96,14 +85,7 @@ def _print_result(terminal: Terminal, result: Result, notes: Sequence[str]) -> N
     amounts += [f"{result.unfinished} unfinished"] * bool(result.unfinished)
     rows += [("graded", ", ".join(amounts)), ("failures", wording.kinds(result.failures))]
     if result.flipping:
-        more = len(result.flipping) - _FLIPS_SHOWN
-        rows.append(
-            (
-                "flipping",
-                ", ".join(result.flipping[:_FLIPS_SHOWN])
-                + (f" and {more} more" if more > 0 else ""),
-            )
-        )
+        rows.append(("flipping", wording.some_of(result.flipping, _FLIPS_SHOWN)))
     if result.input_tokens or result.output_tokens:
         tokens = f"{result.input_tokens:,} in, {result.output_tokens:,} out"
         rows.append(("tokens", f"{tokens}; cost {wording.dollars(result.cost_usd)}"))

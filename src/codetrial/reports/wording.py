@@ -1,10 +1,8 @@
 """Figures and conditions, in words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from codetrial.core.results import Estimate, Result, Summary
-from codetrial.core.text import printable
-from codetrial.store.store import Store
+from codetrial.core.results import Estimate, Result
 
 
 def percent(estimate: Estimate | None) -> str:
@@ -45,14 +43,16 @@ def condition(result: Result) -> str:
     return ", ".join(parts)
 
 
-def why_incomplete(summary: Summary, store: Store) -> str:
-    lines = [summary.stopped] if summary.stopped else []
-    if errors := sum(result.errors for result in summary.results):
-        grades = (
-            g for _, o in store.outcomes(store.find_run(summary.run)) for g in o.grades.values()
-        )
-        cause = next(grade.detail for grade in grades if grade.status == "error")
-        lines.append(
-            f"{count(errors, 'attempt')} ended in an error, and did not count. The first: {cause}"
-        )
-    return printable("\n".join([*lines, f"To finish: codetrial run --resume {summary.run}"]))
+def minute(time: str) -> str:
+    return time[:16].replace("T", " ")
+
+
+def shortened(text: str, width: int) -> str:
+    """On one line."""
+    text = " ".join(text.split())
+    return text if len(text) <= width else f"{text[:width]}..."
+
+
+def some_of(names: Sequence[str], most: int) -> str:
+    more = len(names) - most
+    return (", ".join(names[:most]) or "none") + f" and {more} more" * (more > 0)

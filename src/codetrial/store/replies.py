@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from codetrial.core.chat import Reply
+from codetrial.core.records import encode
 from codetrial.store.contents import Contents
 
 _VERSIONS_SAMPLED = 20
@@ -24,10 +25,12 @@ class ReplyCache:
         rows = self._database.query(statement, key, run, own_only, run)
         return self._contents.get(rows[0][0], Reply) if rows else None
 
-    def own(self, run: str) -> set[str]:
-        """Those that the run asked a model for, and did not find in the cache."""
-        rows = self._database.query("SELECT reply FROM replies WHERE run = ?", run)
-        return {name for (name,) in rows}
+    def are_own(self, replies: Sequence[str], run: str) -> bool:
+        """Whether the run asked a model for all of them, and found none in the cache."""
+        statement = """SELECT count(DISTINCT reply) FROM replies
+            WHERE run = ? AND reply IN (SELECT value FROM json_each(?))"""
+        found: int = self._database.query(statement, run, encode(replies).decode())[0][0]
+        return found == len(set(replies))
 
     def model_versions(self, replies: Sequence[str]) -> tuple[str, ...]:
         """Those that an even sample of the replies state."""

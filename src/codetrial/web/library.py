@@ -10,7 +10,7 @@ from codetrial.core.plans import Run
 from codetrial.engine import reviews
 from codetrial.engine.evidence import Archive
 from codetrial.engine.history import Listed, listed_run
-from codetrial.engine.surveys import Survey, survey
+from codetrial.engine.surveys import Survey
 from codetrial.reports.contents import Comparisons, compare_runs
 from codetrial.store.store import Store
 
@@ -48,7 +48,7 @@ class Library:
     def surveys(self, names: Sequence[str] = ()) -> list[Survey]:
         """Of every run, where none is named."""
         runs = {run.id: run for run in map(self.run, names)}.values() if names else self.runs()
-        return [self._of_run("survey", run, survey) for run in runs]
+        return [self._of_run("survey", run, Survey) for run in runs]
 
     def listed(self, run: Run) -> Listed:
         """Quicker than a survey."""

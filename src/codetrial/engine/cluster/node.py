@@ -2,15 +2,15 @@
 
 import os
 from collections import OrderedDict
-from pathlib import Path
 
 from msgspec.msgpack import decode, encode
 
 from codetrial.core.attempts import Answer
 from codetrial.core.errors import CodetrialError
 from codetrial.core.plans import Grading
-from codetrial.core.records import Record, digest
+from codetrial.core.records import Record
 from codetrial.core.tasks import Task
+from codetrial.engine import own_code
 from codetrial.engine.crews import LocalCrew
 from codetrial.engine.languages import Needs
 from codetrial.graders.proof import open_sandbox
@@ -26,11 +26,8 @@ class Proof(Record):
 
 
 def code_digest() -> str:
-    """Two checkouts of one version may differ, and a verdict must not depend on the node."""
-    package = Path(__file__).parents[2]
-    folders = ("core", "graders", "languages", "sandbox")
-    files = sorted(file for name in folders for file in (package / name).rglob("*.py"))
-    return digest(b"".join(file.read_bytes().replace(b"\r\n", b"\n") for file in files))
+    """A verdict must not depend on the node."""
+    return own_code.digest_of("core", "graders", "languages", "sandbox")
 
 
 class Node:

@@ -188,16 +188,16 @@ def _deciding(metric: str, changes: dict[str, Change], pairing: Pairing) -> Chan
 
 
 def _compared(side: Side, tasks: Sequence[TaskSheet], errors: int) -> Compared:
-    costs = [task.spent[COST] for task in tasks if task.asked]
+    costs = [task.others.get(COST) for task in tasks if task.asked]
     cost = math.fsum(c or 0.0 for c in costs) if costs and None not in costs else None
-    passes = sum(task.tally.passes for task in tasks)
+    passes = sum(task.passes for task in tasks)
     return Compared(
         name=side.name,
         run=side.run.id,
         condition=side.number,
         model=side.condition.model,
         label=label_of(side.run, side.number),
-        attempts=sum(task.tally.samples for task in tasks),
+        attempts=sum(task.samples for task in tasks),
         errors=errors,
         cost_usd=cost,
         cost_per_solved_usd=cost / passes if cost is not None and passes else None,

@@ -48,7 +48,7 @@ def differences(old: Side, new: Side, pairs: Sequence[tuple[Sheet, Sheet]]) -> l
 def _circumstances(side: Side, sheets: Sequence[Sheet]) -> dict[str, object]:
     run, condition, grading = side.run, side.condition, side.run.plan.grading
     endpoint = condition.endpoint
-    counts = sorted({task.tally.samples for sheet in sheets for task in sheet.tasks.values()})
+    counts = sorted({task.samples for sheet in sheets for task in sheet.tasks.values()})
     return axes(condition) | {
         "model_version": ", ".join(side.model_versions) or None,
         "base_url": endpoint and endpoint.base_url,

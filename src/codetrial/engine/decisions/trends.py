@@ -98,7 +98,7 @@ def _series(
         if run.id not in loaded:
             loaded[run.id] = sides_of(run, store)
         side = loaded[run.id][c]
-        follower.add(side, side.sheets[s], _is_cached(loaded[run.id], store))
+        follower.add(side, side.sheets[s], any(each.cached for each in loaded[run.id]))
     run, c, s = places[-1]
     condition = run.plan.conditions[c]
     defaults = axes(type(condition)(model=condition.model))
@@ -114,14 +114,6 @@ def _series(
         metric=wanted.metric,
         points=tuple(follower.points[-wanted.last :]),
     )
-
-
-def _is_cached(sides: Sequence[Side], store: Store) -> bool:
-    run = sides[0].run
-    if not run.plan.cache:
-        return False
-    own = store.replies.own(run.id)
-    return any(reply not in own for side in sides for reply in side.replies)
 
 
 class _Follower:
