@@ -64,6 +64,13 @@ def test_a_helper_in_another_block_comes_before_its_use():
     assert names(extract(block(main) + block(helper), CPP), "cpp") == ["half", "sum", "twice"]
 
 
+def test_a_long_chain_of_helpers_comes_whole_and_an_unused_one_does_not():
+    helpers = "".join(f"int h{n}() {{ return h{n + 1}(); }}\n" for n in range(5000))
+    brief = completion_brief("c", "int f() {", "f", ())
+    reply = block(f"{helpers}int unused() {{}}", "c") + block("int f() { return h0(); }", "c")
+    assert names(extract(reply, brief), "c") == [*(f"h{n}" for n in range(5000)), "f"]
+
+
 def test_a_changed_function_is_laid_over_the_starting_file_in_order():
     start = f"int half(int n) {{ return n; }}\n{TWICE}int same(int n) {{ return half(twice(n)); }}"
     brief = replace(CPP, stub="", files={"solution.cpp": start}, entry_points=("half", "same"))

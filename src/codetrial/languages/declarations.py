@@ -58,6 +58,11 @@ class Declaration(Record):
         return self.text[len(self.mask) - len(self.mask.lstrip()) :].strip()
 
     @property
+    def is_prototype(self) -> bool:
+        """Only in C and C++: elsewhere a call looks the same."""
+        return bool(re.fullmatch(r"[^{=]*\)\s*;\s*", self.mask))
+
+    @property
     def is_type(self) -> bool:
         named = rf"[^{{]*?\b{_TYPE}\s+{re.escape(self.name)}\b"
         return bool(self.name and re.match(named, self.mask))

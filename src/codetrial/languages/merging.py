@@ -1,6 +1,7 @@
 """Adds to a piece of code what it takes for granted: imports and helpers that are elsewhere."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from codetrial.languages.declarations import Declaration, declarations, members
@@ -39,17 +40,14 @@ def _missing(
 ) -> tuple[str, str]:
     """What goes before the code, and what follows it since it followed what the code replaces."""
     own = {each.name for each in parts if not _is_prototype(each, language)} | {""}
-    wanted = needed.union(*(words(each.text, language) for each in parts))
     giver: dict[str, int] = {}
     for number, source in enumerate(offered):
         for each in source:
             if each.name not in own and not _is_prototype(each, language):
                 giver.setdefault(each.name, number)
-    chosen: set[str] = set()
-    while fresh := {name for name in giver.keys() - chosen if _is_wanted(name, wanted)}:
-        chosen |= fresh
-        texts = (each.text for n in fresh for each in offered[giver[n]] if each.name == n)
-        wanted = wanted.union(*(words(text, language) for text in texts))
+    givable = [e for n, source in enumerate(offered) for e in source if giver.get(e.name) == n]
+    wanted = needed.union(*(words(each.text, language) for each in parts))
+    chosen = _reached(wanted, givable, language)
     before: list[str] = []
     after: list[str] = []
     for number, source in reversed(list(enumerate(offered))):
@@ -62,21 +60,34 @@ def _missing(
     return "".join(before), "".join(after)
 
 
-def _is_wanted(name: str, wanted: set[str]) -> bool:
+def _reached(wanted: set[str], parts: list[Declaration], language: str) -> set[str]:
+    """The names of the parts that are wanted, and of those that they use in turn."""
+    by_owner = defaultdict(list)
+    for each in parts:
+        by_owner[_owner(each.name)].append(each)
+    chosen, waiting = set(), list(wanted)
+    while waiting:
+        for each in by_owner.pop(waiting.pop(), []):
+            chosen.add(each.name)
+            waiting += words(each.text, language)
+    return chosen
+
+
+def _owner(name: str) -> str:
     """A Go method, or a Rust impl, goes with its type."""
     owner = re.search(r"(\w+)(?:\[.*\])?\s*\)|^impl\b.*?(\w+)(?:<[^<>]*>)?$", name)
-    return (owner[1] or owner[2] if owner else name) in wanted
+    return owner[1] or owner[2] if owner else name
 
 
 def _is_prototype(part: Declaration, language: str) -> bool:
-    return language in ("c", "cpp") and bool(re.fullmatch(r"[^{=]*\)\s*;\s*", part.mask))
+    return language in ("c", "cpp") and part.is_prototype
 
 
 def _with_members(
     part: Declaration, offered: list[list[Declaration]], needed: set[str]
 ) -> Declaration:
     namesakes = [
-        members(e) for source in offered for e in source if e.is_type and e.name == part.name
+        members(e) for source in offered for e in source if e.name == part.name and e.is_type
     ]
     if not part.is_type or not (
         added := "".join(_missing(members(part), namesakes, needed, "java"))
@@ -94,12 +105,14 @@ def _imports(code: str, offered: list[list[Declaration]], language: str) -> Iter
         bound |= words(present, language)
     for each in (each for each in parts if each.is_import):
         bound |= {name for _, name in _single_imports(each, language) if name}
+    mask, present = masked(code, language), "".join(present.split())
     for each in (each for source in offered for each in source if each.is_import):
         for line, name in _single_imports(each, language):
             # Go refuses an import that is not used, and most languages one that is there twice.
-            unused = language == "go" and f"{name}." not in masked(code, "go")
-            if not (unused or name in bound or "".join(line.split()) in "".join(present.split())):
-                present, bound = present + line, bound | {name or line}
+            unused = language == "go" and f"{name}." not in mask
+            if not (unused or name in bound or (packed := "".join(line.split())) in present):
+                present += packed
+                bound.add(name or line)
                 yield f"{line}\n"
 
 
