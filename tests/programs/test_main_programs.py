@@ -145,6 +145,12 @@ def test_a_failure_is_named_and_explained(sandbox, case):
     assert words in result.detail
 
 
+def test_a_test_without_an_expected_output_is_our_error(sandbox):
+    check = Stdio(tests=(StdioTest(input="1"),))
+    trial = Trial(sandbox=sandbox, tree={"a.py": "print(1)"}, main_file="a.py", limits=Limits())
+    assert trial.run(check).detail == "a test has no expected output"
+
+
 def test_a_right_output_is_no_pass_without_an_end(sandbox):
     source = f"import time\nprint({TOTAL}, flush=True)\nwhile time.process_time() < 5: pass"
     assert judged(sandbox, source, limits=Limits(cpu_seconds=0.3)).status == "timeout"

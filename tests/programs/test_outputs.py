@@ -65,6 +65,7 @@ def test_with_no_tolerance_decimals_are_text():
 
 def test_a_difference_is_placed():
     assert difference(b"1 2\n\n3 5\n", b"1 2 3 4", 0) == "printed '5' on line 3, expected '4'"
+    assert difference(b"a" * 500 + b"X", b"a" * 500, 0).count("aX'") == 1
     said = difference(b"a" * 500 + b"X", b"a" * 500 + b"Y", 0)
     assert "aX'" in said and "aY'" in said and len(said) < 200
 

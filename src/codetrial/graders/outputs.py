@@ -61,7 +61,8 @@ def _line_of(output: bytes, token: int) -> int:
 
 def quoted(text: bytes, other: bytes = b"") -> str:
     """Of a long token, the part where it leaves `other`."""
-    alike = next((n for n, (a, b) in enumerate(zip(text, other, strict=False)) if a != b), 0)
+    unlike = (n for n, (a, b) in enumerate(zip(text, other, strict=False)) if a != b)
+    alike = next(unlike, min(len(text), len(other)))
     start = alike - _WIDTH // 2 if alike >= _WIDTH else 0
     shown = repr(text[start : start + _WIDTH].decode(errors="replace"))
     return "..." * (start > 0) + shown + "..." * (len(text) > start + _WIDTH)

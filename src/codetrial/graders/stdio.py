@@ -24,6 +24,8 @@ _DETAIL_WIDTH = 300
 def run(trial: Trial, check: Stdio) -> CheckResult:
     if not check.tests:
         return CheckResult(name=check.name, status="error", detail="the task has no tests")
+    if not all(test.outputs for test in check.tests):
+        return CheckResult(name=check.name, status="error", detail="a test has no expected output")
     if check.function:
         from codetrial.graders.stdio_calls import attempt_call
 
@@ -105,7 +107,7 @@ def _ending(ran: Execution, limits: Limits) -> tuple[Status, str]:
         return "pass", ""
     errors = ran.stderr[-(1 << 16) :].decode(errors="replace")
     if re.match(r"\S*MemoryError\b", ran.last_error_line) or toolchains.ran_out_of_memory(ran):
-        return "memory", f"ran out of its {limits.memory_bytes // MEBIBYTE} MB of memory"
+        return describe_limit("memory", limits)
     status = ran.exit_status or -signal.SIGKILL
     how = f"exited with status {status}"
     if status < 0:
