@@ -254,6 +254,43 @@ def test_the_plain_compiler_decides_where_the_warm_one_fails(sandbox):
     assert list(toolchains.make(sandbox, "java", recipe).files) == ["Main.class"]
 
 
+@pytest.mark.parametrize(
+    ("language", "absent"),
+    [("c", ()), ("c", ("gold",)), ("rust", ()), ("rust", ("rust-lld",)), ("rust", ("rust-lld", "gold"))],
+)  # fmt: skip
+def test_each_linker_gives_the_same_verdicts(sandbox, monkeypatch, language, absent):
+    require_toolchain(language)
+    found, module = toolchains.toolchain(language), toolchains.module(language)
+    programs = {name: path for name, path in found.programs.items() if name not in absent}
+    monkeypatch.setattr(module, "locate", lambda: replace(found, programs=programs))
+    right, unlinked = {
+        "c": (
+            "#include <math.h>\nint twice(int n) { return sqrt(4 * n * n); }",
+            "int missing(int); int twice(int n) { return missing(n); }",
+        ),
+        "rust": (
+            "fn twice(n: i32) -> i32 { (2.0 * n as f64).ln().exp().round() as i32 }",
+            'extern "C" { fn missing() -> i32; } fn twice(n: i32) -> i32 { unsafe { missing() } }',
+        ),
+    }[language]
+    assert verdict(sandbox, language, right).status == "pass"
+    refused = verdict(sandbox, language, unlinked)
+    assert refused.status == "compile_error" and "missing" in refused.detail
+
+
+def test_a_c_answer_gets_no_header_that_it_did_not_include(sandbox):
+    source = "#include <stdio.h>\n#include <stdlib.h>\nint y1 = 2, index;\n"
+    assert (
+        verdict(sandbox, "c", source + "int twice(int n) { return y1 * abs(n); }").status == "pass"
+    )
+
+
+def test_a_rust_failure_is_told_by_its_last_panic(sandbox):
+    source = 'fn twice(n: i32) -> i32 { std::panic::catch_unwind(|| panic!("caught")); 7 }'
+    detail = verdict(sandbox, "rust", source).detail
+    assert "7" in detail and "assert_eq!(twice(21), 42)" in detail and "caught" not in detail
+
+
 def test_a_compiler_that_takes_too_long_is_a_compile_error(sandbox, monkeypatch):
     require_toolchain("cpp")
     monkeypatch.setattr(toolchains, "BUILD_LIMITS", Limits(cpu_seconds=0.05))

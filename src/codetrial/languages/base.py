@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 from codetrial.core.checks import Harness
 from codetrial.core.errors import SandboxError
@@ -15,8 +15,8 @@ from codetrial.core.locks import locked
 from codetrial.core.records import Record, Tree, content_hash
 from codetrial.core.text import read_text
 
-OUT = "out"
-"""The folder whose files are the result of a build."""
+Step: TypeAlias = tuple[str, ...]
+"""A program, and its arguments."""
 HEAP, STACK = "{heap}", "{stack}"
 """In a command, they stand for shares of the memory limit, in MB."""
 DRIVERS = Path(__file__).with_name("drivers")
@@ -46,10 +46,10 @@ class Toolchain(Record):
 
 class Recipe(Record):
     files: Tree
-    steps: tuple[tuple[str, ...], ...] = ()
+    steps: tuple[Step, ...] = ()
     """With none, `files` are the result."""
-    command: tuple[str, ...]
-    warm: tuple[str, ...] = ()
+    command: Step
+    warm: Step = ()
     """A compiler that stays running, and takes the only step's arguments as a line."""
 
 

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from codetrial.core.checks import Harness
 from codetrial.languages import base, gcc_steps
-from codetrial.languages.base import OUT, Recipe, Refused, Toolchain
+from codetrial.languages.base import Recipe, Refused, Step, Toolchain
 from codetrial.languages.declarations import Declaration, declarations
 from codetrial.languages.lexing import block_end, masked, substitute, words
+from codetrial.languages.runtime.files import OUT
 
 _EVERYTHING = "bits/stdc++.h"
 _LARGE_IN_C = ("math.h", "stdio.h", "stdlib.h", "string.h")
@@ -25,7 +26,6 @@ _NUMBER = re.compile(r"[ \t][ \t(+-]*\d[\w.+-]*[ \t)]*(?://.*)?")
 _OUR_ASSERT = '#include "asserting.h"'
 _UNQUALIFIED = r"(?<![\w.])(?<!->)(?<!::)%s\b"
 _FUNCTION = re.compile(r"[^{=]*\)[^{=;]*\{")
-_PROTOTYPE = re.compile(r"[^{=]*\)\s*;\s*")
 _WITH_A_BODY = r"\s*\([^(){};]*+\)[^(){};]*+\{"
 _VARIABLE = re.compile(r"(?!\s*+(?:(?:extern|typedef|using)\b|#))[^(){=;]*+[=;]")
 _MAIN = r"\bint\s+main\s*\(\s*(?:void\s*)?([^)]*)\)"
@@ -40,8 +40,8 @@ def locate(language: str, *names: str) -> Toolchain:
     own = [prefix / name for name in ("bin", "lib", "lib64", "libexec")]
     own += prefix.glob("*-linux-gnu")
     programs = {"cc": compiler}
-    # It links a small program in half the time.
     is_system_gcc = str(prefix) == "/usr" and version and version[1] == "gcc"
+    # It links a small program in half the time. With it, we run gcc's steps ourselves.
     if is_system_gcc and (gold := shutil.which("ld.gold", path="/usr/bin")):
         programs["gold"] = gold
     return Toolchain(
@@ -106,7 +106,7 @@ def _shared_helpers(source: str, check: Harness) -> list[str]:
     language, mask = check.language, masked(source, check.language)
     ours, theirs = declarations(check.source, language), declarations(source, language)
     functions = {each.name for each in ours if _FUNCTION.match(each.mask)}
-    declared = {each.name for each in theirs if _PROTOTYPE.fullmatch(each.mask)}
+    declared = {each.name for each in theirs if each.is_prototype}
     shared = {
         name
         for name in functions & words(source, language)
@@ -178,7 +178,7 @@ def _leading_headers(source: str, language: str) -> tuple[str, ...]:
 
 def _steps(
     toolchain: Toolchain, language: str, file: str, text: str, level: str, headers: tuple[str, ...]
-) -> tuple[tuple[str, ...], ...]:
+) -> tuple[Step, ...]:
     flags = (toolchain.programs["cc"], _STANDARDS[language], level, "-w", "-pthread")
     before = ("-include", _precompiled(toolchain, language, flags, headers)) if headers else ()
     libraries = ("-lm", "-lcrypto") if "<openssl/" in text else ("-lm",)

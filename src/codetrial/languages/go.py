@@ -12,9 +12,10 @@ from pathlib import Path
 from codetrial.core.checks import Harness
 from codetrial.core.records import Tree
 from codetrial.languages import base
-from codetrial.languages.base import OUT, Library, Recipe, Refused, Toolchain
+from codetrial.languages.base import Library, Recipe, Refused, Toolchain
 from codetrial.languages.declarations import declarations, names
 from codetrial.languages.lexing import masked, substitute, words
+from codetrial.languages.runtime.files import OUT
 
 _TEST = r"(?m)^[ \t]*func\s+(Test(?![a-z]|Main\b)\w*)\s*\("
 _TESTIFY = "github.com/stretchr/testify"

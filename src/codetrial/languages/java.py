@@ -8,9 +8,10 @@ from pathlib import Path
 from codetrial.core.checks import Harness
 from codetrial.core.records import Tree
 from codetrial.languages import base
-from codetrial.languages.base import HEAP, OUT, STACK, Library, Recipe, Refused, Toolchain
+from codetrial.languages.base import HEAP, STACK, Library, Recipe, Refused, Toolchain
 from codetrial.languages.declarations import declarations, members
 from codetrial.languages.lexing import substitute, words
+from codetrial.languages.runtime.files import OUT
 
 MAIN = r"\bvoid\s+main\s*\("
 _JAVATUPLES = ("/usr/share/java/javatuples.jar", "/usr/share/java/javatuples/javatuples.jar")

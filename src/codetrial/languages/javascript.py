@@ -5,9 +5,10 @@ import re
 
 from codetrial.core.checks import Harness
 from codetrial.languages import base
-from codetrial.languages.base import HEAP, OUT, STACK, Library, Recipe, Toolchain
+from codetrial.languages.base import HEAP, STACK, Library, Recipe, Toolchain
 from codetrial.languages.declarations import Declaration, declarations
 from codetrial.languages.lexing import substitute
+from codetrial.languages.runtime.files import OUT
 
 LIBRARIES: dict[str, Library] = {}
 KNOWN_GOOD = (

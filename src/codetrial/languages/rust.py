@@ -10,9 +10,10 @@ from pathlib import Path
 from codetrial.core.checks import Harness
 from codetrial.core.records import Tree
 from codetrial.languages import base, c, gcc_steps
-from codetrial.languages.base import OUT, Library, Recipe, Toolchain
+from codetrial.languages.base import Library, Recipe, Toolchain
 from codetrial.languages.declarations import declarations
 from codetrial.languages.lexing import block_end, masked, substitute
+from codetrial.languages.runtime.files import OUT
 
 _REGISTRY = Path("/usr/share/cargo/registry")
 _CRATES = {"md5": "0.7", "rand": "0.8", "regex": "1"}
@@ -113,7 +114,7 @@ def _linker() -> tuple[str, ...]:
     programs = locate().programs
     if "rust-lld" not in programs:
         return f"linker={programs['cc']}", *["link-arg=-fuse-ld=gold"] * ("gold" in programs)
-    words = ("--threads=1", *gcc_steps.start_files(programs["cc"]))
+    words = ("--threads=1", *gcc_steps.start_up_arguments(programs["cc"]))
     return (
         f"linker={programs['rust-lld']}",
         "linker-flavor=ld.lld",

@@ -9,8 +9,9 @@ from pathlib import Path
 from codetrial.core.checks import Harness
 from codetrial.core.records import Tree
 from codetrial.languages import base, javascript
-from codetrial.languages.base import OUT, Library, Missing, Recipe, Toolchain
+from codetrial.languages.base import Library, Missing, Recipe, Toolchain
 from codetrial.languages.lexing import masked, substitute
+from codetrial.languages.runtime.files import OUT
 
 LIBRARIES: dict[str, Library] = {}
 KNOWN_GOOD = (

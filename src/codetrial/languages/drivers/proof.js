@@ -5,7 +5,7 @@
   const { apply, defineProperty, deleteProperty, ownKeys } = Reflect;
   const { writeSync } = fs, { String, Error, Proxy, process } = globalThis;
   const exit = process.reallyExit.bind(process);
-  const secret = fs.readFileSync(0, "latin1");
+  const secret = fs.readFileSync(0, "utf8");
   const end = (said) => { writeSync(0, said); exit(0); };
   const fail = (error) => {
     let said = "an error that cannot be shown";

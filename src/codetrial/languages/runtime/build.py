@@ -8,11 +8,9 @@ import os
 import signal
 
 from . import files
+from .files import OUT
 
-OUT = "out"
 MOST_SAID = 1 << 16
-_IGNORED = (signal.SIGPIPE, signal.SIGXFSZ)
-"""By Python, and a compiler would inherit that."""
 
 
 def main(payload: bytes, private: str) -> bytes:
@@ -30,7 +28,9 @@ def _run(step: tuple[str, ...], environment: dict[str, str]) -> tuple[int, bytes
     """Without `subprocess`, whose code and imports cost each fork more."""
     near, far = os.pipe()
     outputs = [(os.POSIX_SPAWN_DUP2, far, 1), (os.POSIX_SPAWN_DUP2, far, 2)]
-    process = os.posix_spawnp(step[0], step, environment, file_actions=outputs, setsigdef=_IGNORED)
+    # Python ignores these, and a compiler would inherit that.
+    ignored = (signal.SIGPIPE, signal.SIGXFSZ)
+    process = os.posix_spawnp(step[0], step, environment, file_actions=outputs, setsigdef=ignored)
     os.close(far)
     said = b""
     while more := os.read(near, MOST_SAID):

@@ -26,4 +26,6 @@ def main(payload: bytes, private: str) -> bytes:
     # Python ignores these, and a program would inherit that.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
-    os.execvpe(command[0], command, {**os.environ, **variables})
+    for name, value in variables.items():
+        os.putenv(name, value)
+    os.execv(command[0], command)
