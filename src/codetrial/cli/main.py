@@ -1,5 +1,6 @@
 """The `codetrial` command."""
 
+import contextlib
 import gc
 import os
 import signal
@@ -7,11 +8,11 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from codetrial.cli.parser import DROP_INS, build_parser
 from codetrial.core.errors import CodetrialError, InputError
 
 INTERRUPTED = 130
 _BROKEN_PIPE = 141
+_GRADING = ("run", "score", "rescore", "human-eval", "evalplus")
 
 
 def main() -> None:
@@ -22,7 +23,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        status = dispatch(sys.argv[1:])
+        with _warming_up(sys.argv[1:]):
+            status = dispatch(sys.argv[1:])
         sys.stdout.flush()
     except BrokenPipeError:
         status = _BROKEN_PIPE
@@ -31,9 +33,20 @@ def main() -> None:
     os._exit(status)
 
 
+def _warming_up(arguments: Sequence[str]) -> contextlib.AbstractContextManager[None]:
+    if not arguments or arguments[0] not in _GRADING:
+        return contextlib.nullcontext()
+    from codetrial.languages.python import warmth
+    from codetrial.sandbox.launching import head_start
+
+    return head_start(warmth.RUNTIMES, warmth.PRELOAD)
+
+
 def dispatch(arguments: Sequence[str]) -> int:
     """Returns the exit status. A command's module is imported only when it is the one to run."""
     try:
+        from codetrial.cli.parser import DROP_INS, build_parser
+
         for argument in arguments:
             if any("\ud800" <= character <= "\udfff" for character in argument):
                 raise InputError(f"the argument {argument!a} is not UTF-8. Rename the file.")

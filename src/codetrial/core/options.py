@@ -1,7 +1,6 @@
 """Everything that a person can set: by flag, by keyword or in codetrial.toml, in that order."""
 
 import datetime
-import difflib
 import math
 import os
 from collections.abc import Mapping
@@ -106,7 +105,9 @@ def parse_options(given: Mapping[str, Any], where: str = "") -> Options:
     values = {}
     for name, value in given.items():
         if name not in Options.__struct_fields__:
-            near = difflib.get_close_matches(name, Options.__struct_fields__, 1)
+            from difflib import get_close_matches
+
+            near = get_close_matches(name, Options.__struct_fields__, 1)
             fix = f"Did you mean `{near[0]}`?" if near else "See docs/commands.md."
             raise InputError(f"{where}there is no setting `{name}`. {fix}")
         values[name] = _normalised(name, value)

@@ -106,6 +106,7 @@ class ContainerWorker(Worker):
         assert process.stdin and process.stdout
         super().__init__(process, process.stdin.fileno(), process.stdout.fileno())
         self._send(sources)
+        self._send(config["preload"])
         inside = [f"{_PACKAGES}/{PurePath(path).name}" for path in config["packages"]]
         # The process limit is counted for each user, across all the engine's containers.
         user = 20_000 + secrets.randbelow(40_000)

@@ -12,21 +12,10 @@ import msgspec
 
 from codetrial.core.errors import SandboxError
 from codetrial.sandbox.jobs import Execution, Grant, Job, Program
+from codetrial.sandbox.launching import ENVIRONMENT
 from codetrial.sandbox.view import View, with_grant
 from codetrial.sandbox.workers import LocalService, LocalWorker, Worker, describe
 
-_ENVIRONMENT = {
-    "LANG": "C.UTF-8",
-    "TZ": "UTC",
-    "USER": "nobody",
-    "PYTHONUTF8": "1",
-    # The order of a set of strings must not differ between two runs of one answer.
-    "PYTHONHASHSEED": "0",
-    # A pool with a process for each core of a large machine would pass the process limit.
-    "PYTHON_CPU_COUNT": "2",
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-}
 _NEWEST_LANDLOCK = 1000
 
 
@@ -41,13 +30,10 @@ class Pool:
         self.level = level
         self.size = size
         self._view, self._landlock_abi = view, landlock_abi
-        libraries = {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}
         self._config = msgspec.structs.asdict(view) | {
             "level": level,
             "landlock_abi": landlock_abi,
             "temp": temporary_folder(),
-            # Some builds of Python cannot start without their library path.
-            "environment": _ENVIRONMENT | libraries,
         }
         # A job's processes wake each other all the time, which costs far less on one core. Only a
         # pool that fills the machine evenly can give each worker one without getting in the way.
@@ -69,7 +55,7 @@ class Pool:
         if self.level == "container":
             from codetrial.sandbox.container import ContainerWorker
 
-            return ContainerWorker(config | {"environment": _ENVIRONMENT})
+            return ContainerWorker(config | {"environment": ENVIRONMENT})
         return LocalWorker(config)
 
     def warm(self, count: int) -> None:

@@ -13,6 +13,7 @@ import msgspec
 from codetrial.core.folders import cache_folder, data_folder, store_folder
 from codetrial.core.records import Record
 from codetrial.sandbox.jobs import Grant
+from codetrial.sandbox.launching import WORKER, own_python
 
 _SYSTEM = (
     "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share/zoneinfo", "/bin", "/lib",
@@ -51,10 +52,7 @@ def make_view(
     interpreter: tuple[str, Iterable[str]] | None = None,
 ) -> View:
     """For an interpreter with its prefixes, or else ours without its virtual environment."""
-    executable, roots = interpreter or (
-        getattr(sys, "_base_executable", sys.executable),
-        (sys.base_prefix, sys.base_exec_prefix),
-    )
+    executable, roots = interpreter or (own_python(), (sys.base_prefix, sys.base_exec_prefix))
     python = os.path.realpath(executable)
     prefixes = {os.path.realpath(prefix) for prefix in roots}
     libraries = [f"{prefix}/{name}" for prefix in sorted(prefixes) for name in ("lib", "lib64")]
@@ -69,15 +67,22 @@ def make_view(
         readable=tuple(dict.fromkeys(readable)),
         hidden=tuple({os.path.realpath(path) for path in hidden if os.path.exists(path)}),
         packages=tuple(path for name in packages for path in _locate(name)),
-        runtimes={"worker": str(Path(__file__).with_name("worker")), **runtimes},
+        runtimes={"worker": WORKER, **runtimes},
         preload=preload,
     )
 
 
 def sources_in(runtime: str) -> dict[str, bytes]:
     """By path within that folder."""
-    files = sorted(Path(runtime).rglob("*.py"))
-    return {file.relative_to(runtime).as_posix(): file.read_bytes() for file in files}
+    sources = {}
+    for folder, folders, files in os.walk(runtime):
+        folders[:] = sorted(name for name in folders if name != "__pycache__")
+        within = folder[len(runtime) + 1 :].replace(os.sep, "/")
+        for name in sorted(files):
+            if name.endswith(".py"):
+                with open(os.path.join(folder, name), "rb", buffering=0) as file:
+                    sources[f"{within}/{name}".lstrip("/")] = file.read()
+    return sources
 
 
 def our_folders() -> list[str]:

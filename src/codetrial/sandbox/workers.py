@@ -11,6 +11,7 @@ import msgspec
 
 from codetrial.core.errors import SandboxError
 from codetrial.sandbox.jobs import Execution, Program
+from codetrial.sandbox.launching import launch
 from codetrial.sandbox.worker import frames
 
 
@@ -61,24 +62,9 @@ class Worker:
 
 class LocalWorker(Worker):
     def __init__(self, config: dict[str, Any]) -> None:
-        runtimes = config["runtimes"]
-        boot = os.path.join(runtimes["worker"], "boot.py")
-        self._connection, far = socket.socketpair()
-        self._connection.setblocking(True)
-        far.setblocking(True)
-        with far:
-            process = subprocess.Popen(
-                [config["python"], "-S", "-s", boot, *(f"{k}={v}" for k, v in runtimes.items())],
-                stdin=far.fileno(),
-                stdout=far.fileno(),
-                stderr=subprocess.PIPE,
-                bufsize=0,
-                env=config["environment"],
-                cwd="/",
-                # Ctrl-C is for the driver.
-                start_new_session=True,
-            )
-        super().__init__(process, self._connection.fileno(), self._connection.fileno())
+        launched = launch(config["python"], config["runtimes"], config["preload"])
+        self._connection = launched.connection
+        super().__init__(launched.process, self._connection.fileno(), self._connection.fileno())
         self._send(config)
 
     def serve(self, program: Program) -> socket.socket:

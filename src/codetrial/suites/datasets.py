@@ -51,7 +51,8 @@ def locate(pin: Pin, chosen: str | None = None) -> Path:
     if chosen:
         return Path(chosen).expanduser()
     cached = cache_folder() / "data" / pin.name
-    for path in (*_searched(), cached):
+    # A file of the same name is the likeliest, and opening all the others takes a while.
+    for path in (*sorted(_searched(), key=lambda path: path.name != pin.name), cached):
         if pin.matches(path):
             return path
     if not pin.urls:

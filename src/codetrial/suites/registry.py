@@ -1,6 +1,5 @@
 """Finds a suite by its name or folder, and a task by any spelling of its id."""
 
-import difflib
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -47,7 +46,9 @@ def load_suite(name: str, options: SuiteOptions) -> Suite:
     elif (folder := Path(name).expanduser()).is_dir():
         suite = _load_folder(folder, options)
     else:
-        near = difflib.get_close_matches(name.lower(), SUITES.names(), 1)
+        from difflib import get_close_matches
+
+        near = get_close_matches(name.lower(), SUITES.names(), 1)
         fix = f"Did you mean {near[0]}?" if near else "`codetrial suite list` shows the suites."
         raise InputError(f"there is no suite or folder {name!r}. {fix}")
     _require_distinct_ids(suite)

@@ -4,17 +4,16 @@ import functools
 import marshal
 import os
 import platform
-from pathlib import Path
 
 import msgspec
 
 from codetrial.core.checks import Cases, Pytest, Script
 from codetrial.core.limits import MEBIBYTE, Limits
 from codetrial.core.records import Tree, digest
+from codetrial.languages.python.warmth import PRELOAD, RUNTIMES
 from codetrial.sandbox.jobs import Job, Program
 from codetrial.sandbox.view import View, make_view, sources_in
 
-_RUNTIME = Path(__file__).with_name("runtime")
 PACKAGES = (
     "numpy",
     "tzdata",
@@ -30,22 +29,10 @@ PACKAGES = (
     "sortedcontainers",
 )
 """All that an answer or a test can import, besides the standard library."""
-# Answers import these so often that importing them once for each worker pays.
-_PRELOAD = (
-    "bisect",
-    "collections",
-    "copy",
-    "hashlib",
-    "heapq",
-    "json",
-    "random",
-    "string",
-    "typing",
-)
 
 
 def view() -> View:
-    return make_view(PACKAGES, {"python": str(_RUNTIME)}, _PRELOAD)
+    return make_view(PACKAGES, RUNTIMES, PRELOAD)
 
 
 def toolchain() -> str:

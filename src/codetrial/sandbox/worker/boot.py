@@ -6,6 +6,7 @@ container, no folder is named, and the code comes on standard input.
 
 from __future__ import annotations
 
+import gc
 import marshal
 import os
 import sys
@@ -76,6 +77,8 @@ def _read(size: int) -> bytes:
 
 
 def main() -> None:
+    # Loading makes many objects and little garbage. The supervisor turns it on again.
+    gc.disable()
     del sys.path[0]
     importer = MemoryImporter()
     for argument in sys.argv[1:]:

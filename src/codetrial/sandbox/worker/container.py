@@ -15,7 +15,7 @@ import signal
 from typing import Any
 
 from . import linux, seccomp
-from .isolation import Isolation
+from .isolation import Isolation, Step
 from .scratch import Scratch
 from .seccomp import ALLOW, Is, Rule, refuse
 
@@ -60,10 +60,12 @@ class Container(Isolation):
         self._group += examiner
         seccomp.install((() if self.network else _NO_NETWORK) + seccomp.ALWAYS, listen=False)
 
-    def enter_program(self, processes: int) -> None:
-        resource.setrlimit(resource.RLIMIT_NPROC, (processes + 4, processes + 4))
-        self._become_the_user()
-        linux.prctl(linux.SET_DUMPABLE, 1)
+    def program_steps(self, processes: int) -> list[Step]:
+        return [
+            linux.lowering(resource.RLIMIT_NPROC, processes + 4),
+            self._become_the_user,
+            linux.prepared("prctl", linux.SET_DUMPABLE, 1, 0, 0, 0),
+        ]
 
     def end_stragglers(self) -> None:
         if not (helper := os.fork()):

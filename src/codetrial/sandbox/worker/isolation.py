@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
-from typing import Any
+from typing import Any, Callable
 
 from . import linux
 from .scratch import Scratch
+
+Step = Callable[[], object]
 
 
 class Isolation:
@@ -36,8 +38,9 @@ class Isolation:
         linux.prctl(linux.SET_SUBREAPER, 1)
         return None
 
-    def enter_program(self, processes: int) -> None:
-        pass
+    def program_steps(self, processes: int) -> list[Step]:
+        """Worked out in the server, and taken in each fork."""
+        return []
 
     def end_stragglers(self) -> None:
         """For processes that start others faster than they can be found and killed."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 import os
 import select
 import socket
@@ -16,6 +17,8 @@ from .watch import Seat, Stream, Watch
 _TICK_SECONDS = 0.05
 _GRACE_SECONDS = 1.0
 """How long an examiner may sleep once the candidate is gone."""
+_LEAVING_SECONDS = 0.003
+"""A candidate exits when its examiner does, which costs less than being stopped."""
 _STARVED = 100
 """Past this many times the wall limit, the machine is at fault and the job is given up."""
 
@@ -27,6 +30,7 @@ class Job:
         self._handlers: dict[int, Callable[[int], None]] = {}
         self._watches: dict[str, Watch] = {}
         self._asleep_seconds = self._grace_seconds = 0.0
+        self._leave_by = math.inf
         self._on(driver, select.POLLIN, lambda _: self._hear_driver(driver))
         self._driver = driver
 
@@ -44,9 +48,13 @@ class Job:
         for end in link:
             end.close()
         while any(watch.ended is None for watch in self._watches.values()):
-            for descriptor, events in self._events.poll(_TICK_SECONDS * 1000):
+            wait_seconds = _LEAVING_SECONDS if self._leave_by < math.inf else _TICK_SECONDS
+            for descriptor, events in self._events.poll(wait_seconds * 1000):
                 self._handlers[descriptor](events)
             now = time.monotonic()
+            if now >= self._leave_by:
+                self._leave_by = math.inf
+                self._watches["candidate"].stop()
             if now - measured >= _TICK_SECONDS:
                 self._measure(now - measured)
                 measured = time.monotonic()
@@ -91,7 +99,7 @@ class Job:
         watch = self._watches[role]
         watch.hear_server()
         if role == "examiner" and watch.ended and "candidate" in self._watches:
-            self._watches["candidate"].stop()
+            self._leave_by = time.monotonic() + _LEAVING_SECONDS
 
     def _talk(self, watch: Watch, events: int) -> None:
         if events & select.POLLOUT:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from . import linux, seccomp
-from .isolation import Isolation, is_within
+from .isolation import Isolation, Step, is_within
 from .seccomp import ALLOW, ASK, Is, Rule, refuse
 from .syscalls import RECENT_AND_HARMLESS
 
@@ -92,8 +92,8 @@ class Landlock(Isolation):
         granted = seccomp.WITH_NETWORK if self.network else ()
         return seccomp.install(granted + old_kernel + _GAPS + seccomp.ALWAYS, listen=True)
 
-    def enter_program(self, processes: int) -> None:
-        linux.call("syscall", _RESTRICT, self._ruleset, 0)
+    def program_steps(self, processes: int) -> list[Step]:
+        return [linux.prepared("syscall", _RESTRICT, self._ruleset, 0)]
 
     def _capability(self) -> int | None:
         """An interpreter under root's home needs one to be reached. Landlock still bounds it."""

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 import os
+import resource
 import struct
+from collections.abc import Callable
 
 NOBODY = 65534
 
@@ -31,6 +34,30 @@ def call(function: str, *arguments: object) -> int:
 
 def prctl(option: int, first: int, second: int = 0) -> None:
     call("prctl", option, first, second, 0, 0)
+
+
+def prepared(function: str, *arguments: int) -> Callable[[], None]:
+    """As `call`, for a fresh fork, where all that is worked out beforehand saves page faults."""
+    ready = functools.partial(getattr(_libc, function), *map(ctypes.c_long, arguments))
+
+    def make() -> None:
+        if ready() == -1:
+            call(function, *arguments)
+
+    return make
+
+
+def lowering(kind: int, value: int) -> Callable[[], None]:
+    """Sets a resource limit for good, or leaves one that is lower already."""
+    hard = resource.getrlimit(kind)[1]
+    if hard != resource.RLIM_INFINITY:
+        value = min(value, hard)
+    return functools.partial(resource.setrlimit, kind, (value, value))
+
+
+def signal_descriptor(number: int) -> int:
+    """Readable while this signal, which must be blocked, is pending."""
+    return call("signalfd", -1, struct.pack("Q120x", 1 << number - 1), os.O_NONBLOCK)
 
 
 def mount(source: str, target: str, kind: str, flags: int, options: str = "") -> None:

@@ -9,7 +9,7 @@ import resource
 from typing import Any
 
 from . import linux, seccomp
-from .isolation import Isolation, is_within
+from .isolation import Isolation, Step, is_within
 from .scratch import BYTES_PER_FILE
 
 _READ_ONLY, _NO_SUID, _NO_DEVICES, _NO_EXEC, _REMOUNT = 1, 2, 4, 8, 32
@@ -71,11 +71,8 @@ class Namespace(Isolation):
         granted = seccomp.WITH_NETWORK if self.network else ()
         seccomp.install(granted + seccomp.ALWAYS, listen=False)
 
-    def enter_program(self, processes: int) -> None:
-        most = processes + self._other_processes
-        hard = resource.getrlimit(resource.RLIMIT_NPROC)[1]
-        if hard == resource.RLIM_INFINITY or most < hard:
-            resource.setrlimit(resource.RLIMIT_NPROC, (most, most))
+    def program_steps(self, processes: int) -> list[Step]:
+        return [linux.lowering(resource.RLIMIT_NPROC, processes + self._other_processes)]
 
     def limit_disk(self, size: int) -> None:
         if size != self._disk_bytes:

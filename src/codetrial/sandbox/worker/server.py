@@ -6,8 +6,10 @@ It never sees a task. A fork reads its payload from a socket of its own.
 from __future__ import annotations
 
 import contextlib
+import functools
 import gc
 import itertools
+import marshal
 import os
 import resource
 import select
@@ -16,11 +18,11 @@ import site
 import socket
 import sys
 from types import ModuleType
-from typing import Any, NoReturn
+from typing import NamedTuple, NoReturn
 
-from . import program
-from .frames import receive_packet, send_packet
-from .isolation import Isolation
+from . import linux, program
+from .frames import receive_packed, receive_packet, send_packet
+from .isolation import Isolation, Step
 from .processes import Family
 
 _STACK_BYTES = 64 << 20
@@ -69,13 +71,20 @@ def _enter(isolation: Isolation, examiner: bool) -> list[int]:
     os.cpu_count = lambda: cores
     site.setquit()
     site.sethelper()
-    program.lower(resource.RLIMIT_CORE, 0)
-    program.lower(resource.RLIMIT_NOFILE, program.OPEN_FILES)
+    linux.lowering(resource.RLIMIT_CORE, 0)()
+    linux.lowering(resource.RLIMIT_NOFILE, program.OPEN_FILES)()
     # A contest program's runner raises its own, for deep recursion.
-    program.lower(resource.RLIMIT_STACK, _DEEPEST_STACK_BYTES)
+    linux.lowering(resource.RLIMIT_STACK, _DEEPEST_STACK_BYTES)()
     deepest = resource.getrlimit(resource.RLIMIT_STACK)[1]
     resource.setrlimit(resource.RLIMIT_STACK, (min(_STACK_BYTES, deepest), deepest))
     return [] if listener is None else [listener]
+
+
+class _Order(NamedTuple):
+    runner: ModuleType
+    steps: list[Step]
+    purpose: object
+    """Where it is set, one fork can serve all jobs that have the same."""
 
 
 class _Server:
@@ -83,11 +92,9 @@ class _Server:
         self._connection = connection
         self._isolation = isolation
         self._runners: dict[str, ModuleType] = {}
-        self._woken, wake = os.pipe2(os.O_NONBLOCK)
-        signal.signal(signal.SIGCHLD, lambda *_: None)
-        # A call that waits for the guard must start again after the signal, and not fail.
-        signal.siginterrupt(signal.SIGCHLD, False)
-        signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
+        self._order = functools.lru_cache(4)(self._read_order)
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGCHLD})
+        self._woken = linux.signal_descriptor(signal.SIGCHLD)
         self._events = select.poll()
         self._events.register(self._woken, select.POLLIN)
         self._events.register(connection, select.POLLIN)
@@ -101,28 +108,34 @@ class _Server:
     def run(self) -> None:
         try:
             while True:
-                request, descriptors = receive_packet(self._connection)
+                request, descriptors = receive_packed(self._connection)
                 # With none, it asks us to stop a program that has ended meanwhile.
                 if descriptors:
-                    self._start(descriptors, *request)
+                    self._start(descriptors, *self._order(request, len(descriptors) == _LINKED))
                     send_packet(self._connection, ("ended", *self._finish()))
         finally:
             self._end_all()
 
-    def _start(self, descriptors: list[int], name: str, limits: dict[str, Any]) -> None:
+    def _read_order(self, request: bytes, linked: bool) -> _Order:
         """A runner with `is_as_new` runs no candidate's code, so one fork of it can serve many."""
+        name, limits = marshal.loads(request)
         runner = self._runners.get(name) or self._load(name)
+        stays = linked and hasattr(runner, "is_as_new") and self._isolation.reuses_examiners
         purpose = (name, limits["memory_bytes"], limits["disk_bytes"], limits["processes"])
-        may_stay = hasattr(runner, "is_as_new") and len(descriptors) == _LINKED
-        may_stay &= self._isolation.reuses_examiners
-        if self._resident and not (may_stay and purpose == self._resident_for):
+        steps = program.first_steps(self._isolation, limits, stays=stays)
+        return _Order(runner, steps, purpose if stays else None)
+
+    def _start(
+        self, descriptors: list[int], runner: ModuleType, steps: list[Step], purpose: object
+    ) -> None:
+        if self._resident and purpose != self._resident_for:
             self._drop_resident()
             os.waitpid(self._program, 0)
             send_packet(self._connection, ("replaced",))
         if self._resident:
             send_packet(self._resident, None, descriptors)
         else:
-            if may_stay:
+            if purpose:
                 self._resident, far = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
                 self._resident_for = purpose
                 self._events.register(self._resident, select.POLLIN)
@@ -130,7 +143,7 @@ class _Server:
             self._status, self._cpu_seconds, self._memory_bytes = None, 0.0, 0
             self._program = os.fork()
             if not self._program:
-                program.become(runner, self._isolation, descriptors, limits)
+                program.become(runner, steps, descriptors, self._isolation.private)
         for descriptor in descriptors:
             os.close(descriptor)
 
@@ -154,9 +167,11 @@ class _Server:
             stopped = self._connection.fileno() in ready
             if self._woken in ready:
                 os.read(self._woken, 4096)
-                with contextlib.suppress(ChildProcessError):
-                    self._reap()
-        self._end_all()
+                if not self._reap():
+                    self._drop_resident()
+                    break
+        else:
+            self._end_all()
         # A program that was already dying when we stopped it keeps its own status.
         status = None if stopped and self._status == -signal.SIGKILL else self._status
         return status, self._cpu_seconds, self._memory_bytes, False
@@ -167,12 +182,15 @@ class _Server:
             self._resident.close()
             self._resident = None
 
-    def _reap(self) -> None:
-        """Raises ChildProcessError once none is left."""
+    def _reap(self) -> bool:
+        """Whether any process is left."""
         while True:
-            process, status, usage = os.wait4(-1, os.WNOHANG)
+            try:
+                process, status, usage = os.wait4(-1, os.WNOHANG)
+            except ChildProcessError:
+                return False
             if not process:
-                return
+                return True
             self._cpu_seconds += usage.ru_utime + usage.ru_stime
             self._memory_bytes = max(self._memory_bytes, usage.ru_maxrss * 1024)
             if process == self._program:
@@ -180,18 +198,19 @@ class _Server:
 
     def _end_all(self) -> None:
         self._drop_resident()
-        with contextlib.suppress(ChildProcessError):
-            self._reap()
-            with contextlib.suppress(ConnectionError):
-                send_packet(self._connection, ("stopping",))
-            for turn in itertools.count(1):
-                self._kill_descendants()
-                if not turn % _PATIENCE:
-                    self._isolation.end_stragglers()
-                select.select([self._woken], [], [], 0.01)
-                with contextlib.suppress(BlockingIOError):
-                    os.read(self._woken, 4096)
-                self._reap()
+        if not self._reap():
+            return
+        with contextlib.suppress(ConnectionError):
+            send_packet(self._connection, ("stopping",))
+        for turn in itertools.count(1):
+            self._kill_descendants()
+            if not turn % _PATIENCE:
+                self._isolation.end_stragglers()
+            select.select([self._woken], [], [], 0.01)
+            with contextlib.suppress(BlockingIOError):
+                os.read(self._woken, 4096)
+            if not self._reap():
+                return
 
     def _kill_descendants(self) -> None:
         if self._isolation.own_process_ids:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import fcntl
+import gc
 import os
 import select
 import socket
@@ -20,6 +21,10 @@ _FROM_DRIVER, _TO_DRIVER = 0, 1
 
 def main() -> None:
     try:
+        for name in frames.receive(_FROM_DRIVER):
+            __import__(name)
+        gc.freeze()
+        gc.enable()
         _work(frames.receive(_FROM_DRIVER))
     except (EOFError, ConnectionError):
         pass
@@ -30,10 +35,9 @@ def main() -> None:
 
 def _work(config: dict[str, Any]) -> None:
     os.umask(0o022)
+    os.environ.pop("LD_BIND_NOW", None)
     if config["core"] is not None:
         os.sched_setaffinity(0, {config["core"]})
-    for name in config["preload"]:
-        __import__(name)
     isolation = _choose(config)
     seats: dict[str, Seat] = {}
     try:

@@ -67,6 +67,7 @@ def report(examine: Callable[[], None]) -> bytes:
 class Examiner:
     def __init__(self, *, threads: bool = False, pipe: int | None = None) -> None:
         self.link = Link(guarded=True)
+        self.link.connect()
         self.names: dict[int, str] = {}
         _History.open.append(self.link)
         _History.marked |= threads

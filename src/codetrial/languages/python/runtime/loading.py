@@ -10,6 +10,7 @@ import types
 from importlib import import_module
 
 _OWN_FRAMES = 40
+_NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
 
 
 class DoesNotCompile(SyntaxError):
@@ -18,27 +19,30 @@ class DoesNotCompile(SyntaxError):
 
 def write_files(files: dict[str, str], folder: str, encoding: str = "utf-8") -> None:
     for name, text in files.items():
-        path = os.path.join(folder, name)
+        path = f"{folder}/{name}"
         if "/" in name:
             os.makedirs(os.path.dirname(path), exist_ok=True)
-        with open(path, "wb", buffering=0) as file:
-            file.write(text.encode(encoding, "surrogatepass"))
+        file = os.open(path, _NEW_FILE, 0o666)
+        try:
+            os.write(file, text.encode(encoding, "surrogatepass"))
+        finally:
+            os.close(file)
 
 
 def module_name(file: str) -> str:
-    return os.path.splitext(file)[0].replace("/", ".")
+    return (file.rpartition(".")[0] or file).replace("/", ".")
 
 
 class Answer:
     def __init__(self, files: dict[str, str], main_file: str) -> None:
         self._files = files
         self._main_file = main_file
-        self._folder = os.getcwd()
+        self.folder = os.getcwd()
 
     def load(self) -> types.ModuleType:
-        write_files(self._files, self._folder)
+        write_files(self._files, self.folder)
         # Last, so that a file written by the answer never shadows a standard module.
-        sys.path.append(self._folder)
+        sys.path.append(self.folder)
         sys.dont_write_bytecode = True
         sys.setrecursionlimit(sys.getrecursionlimit() + _OWN_FRAMES)
         # The same answer must get the same verdict every time.
@@ -55,7 +59,7 @@ class Answer:
         return module
 
     def compile(self) -> types.CodeType:
-        path = os.path.join(self._folder, self._main_file)
+        path = f"{self.folder}/{self._main_file}"
         try:
             return compile(self._files[self._main_file], path, "exec", dont_inherit=True)
         except SyntaxError as error:
@@ -72,7 +76,7 @@ class Answer:
         """The answer's innermost line."""
         last, traceback = None, error.__traceback__
         while traceback:
-            name = traceback.tb_frame.f_code.co_filename[len(self._folder) + 1 :]
+            name = traceback.tb_frame.f_code.co_filename[len(self.folder) + 1 :]
             if name in self._files:
                 last = name, traceback.tb_lineno
             traceback = traceback.tb_next

@@ -19,6 +19,7 @@ from .memo import Memo
 from .objects import ObjectTable
 
 LINK = 4
+_UNIX, _STREAM = int(socket.AF_UNIX), int(socket.SOCK_STREAM)
 _ALONE, _SHARED, _SHARED_AFRESH = range(3)
 """Which memo an exchange uses: one of its own, or the line's, which may be emptied first."""
 _SHARING = frozenset({"call", "get", "set", "special", "sync"})
@@ -32,7 +33,7 @@ class LinkClosed(BaseException):
     """Not an Exception, so that no test mistakes it for an error that it expects."""
 
 
-class _Line:
+class Line:
     def __init__(self, connection: socket.socket) -> None:
         self.connection = connection
         self.process = os.getpid()
@@ -64,7 +65,9 @@ class _Line:
 
 
 class Link:
-    def __init__(self, *, guarded: bool, descriptor: int = LINK) -> None:
+    connection: socket.socket
+
+    def __init__(self, *, guarded: bool) -> None:
         self.objects = ObjectTable(self, guarded)
         self.operations: dict[str, Callable[..., Any]] = operations.table(guarded)
         self.operations["describe"] = self.objects.describe
@@ -76,10 +79,13 @@ class Link:
         self.outgoing: Callable[[], Any] = lambda: None
         self.incoming: Callable[[Any], None] = lambda _: None
         """Together, these two carry what goes on around the calls, such as printing."""
-        self.connection = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptor)
         self._local = _thread._local()
-        self._local.line = _Line(self.connection)
+        self._local.line = None
         self._door: socket.socket | None = None
+
+    def connect(self, descriptor: int = LINK, line: type[Line] = Line) -> None:
+        self.connection = socket.socket(_UNIX, _STREAM, 0, descriptor)
+        self._local.line = line(self.connection)
 
     def accept_threads(self, door: socket.socket) -> None:
         """`door` carries a new socket for each further thread that asks."""
@@ -103,12 +109,15 @@ class Link:
 
     def serve(self) -> None:
         """Answers requests until the other side is gone."""
-        line = self._line()
         try:
             while True:
-                self._answer(line, line.receive())
+                self.answer_one()
         except (EOFError, OSError, LinkClosed):
             pass
+
+    def answer_one(self) -> None:
+        line = self._line()
+        self._answer(line, line.receive())
 
     def forget_shared(self) -> None:
         """From the next call on, nothing that has crossed so far is kept in step."""
@@ -149,7 +158,7 @@ class Link:
             raise value
         return value
 
-    def _mode(self, line: _Line, operation: str) -> int:
+    def _mode(self, line: Line, operation: str) -> int:
         """Only tests that may keep objects, and so have a door for threads, share between calls."""
         if self._door is None or line.apart or operation not in _SHARING:
             return _ALONE
@@ -158,7 +167,7 @@ class Link:
             return _ALONE if line.depth else _SHARED_AFRESH
         return _SHARED
 
-    def _answer(self, line: _Line, message: list[Any]) -> None:
+    def _answer(self, line: Line, message: list[Any]) -> None:
         if message[2] == _SHARED_AFRESH:
             line.memo, line.overdrawn = Memo(), 0
         memo = Memo() if message[2] == _ALONE else line.memo
@@ -192,9 +201,7 @@ class Link:
             os._exit(0)  # A fork that returned from the call, beside its parent.
         line.send(reply)
 
-    def _write(
-        self, line: _Line, memo: Memo, value: Any, *, settle: bool
-    ) -> tuple[list[Any], bool]:
+    def _write(self, line: Line, memo: Memo, value: Any, *, settle: bool) -> tuple[list[Any], bool]:
         """Also says whether any shared value has changed."""
         writer, known = codec.Writer(self.objects, memo), len(memo.values)
         line.apart += 1
@@ -212,7 +219,7 @@ class Link:
             line.apart -= 1
         return writer.tokens, bool(changed)
 
-    def _read(self, line: _Line, memo: Memo, tokens: list[Any], *, settle: bool) -> Any:
+    def _read(self, line: Line, memo: Memo, tokens: list[Any], *, settle: bool) -> Any:
         line.apart += 1
         try:
             value = codec.read(tokens, self.objects, memo)[-1]
@@ -222,15 +229,15 @@ class Link:
             line.apart -= 1
         return value
 
-    def _line(self) -> _Line:
-        line: _Line | None = getattr(self._local, "line", None)
+    def _line(self) -> Line:
+        line: Line | None = getattr(self._local, "line", None)
         if line is None or line.process != os.getpid():
             if self._door is None:
                 raise RuntimeError("these tests do not expect calls from other threads")
             near, far = socket.socketpair()
             with far:
                 socket.send_fds(self._door, [b"."], [far.fileno()])
-            line = self._local.line = _Line(near)
+            line = self._local.line = Line(near)
         return line
 
     def _accept(self, door: socket.socket) -> None:
@@ -238,6 +245,6 @@ class Link:
             _thread.start_new_thread(self._partner, (descriptors[0],))
 
     def _partner(self, descriptor: int) -> None:
-        with socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptor) as connection:
-            self._local.line = _Line(connection)
+        with socket.socket(_UNIX, _STREAM, 0, descriptor) as connection:
+            self._local.line = Line(connection)
             self.serve()
