@@ -10,6 +10,9 @@ from codetrial.core.limits import MEBIBYTE, Limits
 from codetrial.core.records import Record
 from codetrial.sandbox.jobs import Execution
 
+# Linux's, since a driver on Windows has no names for them.
+_SIGXCPU, _SIGVTALRM, _SIGPROF = 24, 26, 27
+
 
 class _Report(Record):
     status: Literal["pass", "fail", "compile_error", "memory", "closed", "error"]
@@ -75,7 +78,9 @@ def describe_limit(kind: str, limits: Limits) -> tuple[Status, str]:
 
 
 def _ended_early(doing: str, exit_status: int | None) -> tuple[Status, str]:
-    if exit_status in (-signal.SIGPROF, -signal.SIGXCPU):
+    if exit_status == -_SIGVTALRM:
+        return "timeout", f"{doing} never ends: its loop keeps coming back to the same state"
+    if exit_status in (-_SIGPROF, -_SIGXCPU):
         return "timeout", f"{doing} used more CPU time than one call may"
     if exit_status is not None and exit_status < 0:
         return "crash", f"{doing} died of signal {-exit_status} ({signal.strsignal(-exit_status)})"

@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import Any
 
 from .batches import Batches
+from .endless.alarm import set_alarm
 from .link.link import Link
 from .link.rehearsal import rehearse
 from .link.surroundings import CandidateSide
@@ -26,6 +27,7 @@ def main(payload: bytes, private: str) -> bytes:
     os.close(_CHANNEL)
     files, main_file, inputs = marshal.loads(payload)
     answer = Answer(files, main_file)
+    set_alarm(files, answer.folder)
     link = _LINK
     link.connect()
     # The examiner's first byte brings the descriptors that its kind of test needs.
