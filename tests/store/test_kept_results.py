@@ -9,6 +9,7 @@ from codetrial.core.records import encode
 from codetrial.engine import kept_results, own_code, summary
 from codetrial.engine.decisions import sheets
 from codetrial.engine.surveys import Survey
+from codetrial.store.outcomes import Outcomes
 from codetrial.store.store import Store
 
 
@@ -48,6 +49,15 @@ def test_kept_results_are_compared_as_counted_ones_are(run, cli, monkeypatch):
     monkeypatch.setattr(own_code, "digest_of", lambda *_: "another release")
     assert [cli(*command).json for command in commands] == kept
     assert len(times) == 2
+
+
+def test_kept_totals_are_listed_as_counted_ones_are(run, cli, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.delattr(Outcomes, "count_statuses")
+        (kept,) = cli("show", "--json").json["runs"]
+    assert (kept["graded"], kept["passed"]) == (13, 7)
+    monkeypatch.setattr(own_code, "digest_of", lambda *_: "another release")
+    assert cli("show", "--json").json["runs"] == [kept]
 
 
 def test_pages_use_kept_results_though_the_run_did_not_ask_for_pass_at_1(counted):

@@ -14,11 +14,13 @@ from codetrial.core.plans import Run
 from codetrial.core.records import Record, Tree
 from codetrial.core.sources import PATCH_FILE, PLAIN_FILE, Files
 from codetrial.core.tasks import Suite, Task
-from codetrial.engine import chain_figures
+from codetrial.engine import chain_figures, kept_results
 from codetrial.engine.rows import attempt_row
 from codetrial.store.journal import Entry
 from codetrial.store.store import Store
 from codetrial.suites.registry import TaskFinder
+
+_KEPT = "totals"
 
 
 class Listed(Record):
@@ -67,7 +69,7 @@ def list_runs(store: Store) -> list[Listed]:
 
 
 def listed_run(run: Run, store: Store) -> Listed:
-    statuses = store.outcomes.count_statuses(run.id)
+    graded, passed = kept_results.recall(_KEPT, run, store, tuple[int, int]) or _totals(run, store)
     return Listed(
         run=run.id,
         created=run.created,
@@ -75,9 +77,19 @@ def listed_run(run: Run, store: Store) -> Listed:
         suites=tuple(suite.name for suite in run.plan.suites),
         models=tuple(dict.fromkeys(each.model for each in run.plan.conditions)),
         attempts=run.plan.attempts,
-        graded=statuses.total() - statuses["error"],
-        passed=statuses["pass"],
+        graded=graded,
+        passed=passed,
     )
+
+
+def keep_totals(run: Run, store: Store) -> None:
+    kept_results.keep(_KEPT, run, store, _totals(run, store))
+
+
+def _totals(run: Run, store: Store) -> tuple[int, int]:
+    """How many attempts have a verdict, and how many pass."""
+    statuses = store.outcomes.count_statuses(run.id)
+    return statuses.total() - statuses["error"], statuses["pass"]
 
 
 def attempts_of(run: Run, name: str, store: Store) -> list[dict[str, Any]]:

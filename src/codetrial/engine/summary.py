@@ -73,10 +73,12 @@ def with_pass_at_1(run: Run) -> Run:
 
 def _keep(run: Run, tallies: dict[_Place, Tally], store: Store) -> None:
     from codetrial.engine.decisions.sheets import keep_sheets
+    from codetrial.engine.history import keep_totals
 
     for each in {each.plan.ks: each for each in (run, with_pass_at_1(run))}.values():
         kept_results.keep(_KEPT, each, store, _figures(each, tallies, store))
     keep_sheets(run, store)
+    keep_totals(run, store)
 
 
 def _tallies(run: Run, store: Store) -> dict[_Place, Tally]:
