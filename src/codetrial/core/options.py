@@ -14,7 +14,7 @@ from codetrial.core.records import Record
 from codetrial.core.text import read_toml
 
 FILE_NAME = "codetrial.toml"
-_OTHER_TABLES = ("policy", "check", "gate", "arena", "previews", "serve")
+_OTHER_TABLES = ("policy", "check", "gate", "arena", "previews")
 _Count = Annotated[int, msgspec.Meta(ge=1, le=1_000_000)]
 _Amount = Annotated[float, msgspec.Meta(ge=0, le=1e9)]
 
@@ -82,7 +82,8 @@ _GRANTS = ("allow_network", "allow_env", "allow_read")
 
 def find_config() -> Path | None:
     here = Path.cwd()
-    return next((f for d in (here, *here.parents) if (f := d / FILE_NAME).is_file()), None)
+    # Unlike Path.is_file, this does not raise for a folder that may not be searched.
+    return next((f for d in (here, *here.parents) if os.path.isfile(f := d / FILE_NAME)), None)
 
 
 def load_options(given: Mapping[str, Any]) -> Options:
@@ -133,10 +134,12 @@ def _normalised(name: str, value: Any) -> Any:
 
 def _with_paths_from(folder: Path, settings: dict[str, Any]) -> dict[str, Any]:
     """A path in the file is relative to the file, wherever the command is run."""
-    moved = {
-        name: str(folder / settings[name]) for name in ("data", "out", "source") if name in settings
-    }
-    prompts = {name: str(folder / file) for name, file in settings.get("prompts", {}).items()}
+
+    def placed(path: str) -> str:
+        return str(folder / os.path.expanduser(path))
+
+    moved = {name: placed(settings[name]) for name in ("data", "out", "source") if name in settings}
+    prompts = {name: placed(file) for name, file in settings.get("prompts", {}).items()}
     suites = _normalised("suite", settings.get("suite", []))
     suites = [str(folder / name) if (folder / name).is_dir() else name for name in suites]
     return settings | moved | {"prompts": prompts, "suite": suites}
