@@ -1,10 +1,8 @@
 """The grammar of `votes`, and the arena's flags for `serve`."""
 
-import argparse
-import math
 from typing import Any
 
-from codetrial.cli.grammar import Parser, add_command, list_of
+from codetrial.cli.grammar import Parser, add_command, add_spending, model_and_number
 
 FLAGS = (
     "models", "base_url", "price", "max_tokens", "sandbox", "budget", "prompts_per_minute",
@@ -16,11 +14,11 @@ def add_arena(serve: Parser) -> None:
     add = serve.add_argument_group("the arena", "[arena] in codetrial.toml has more").add_argument
     add("--model", action="append", dest="models", metavar="M",
         help="name two or more (default: two small local models)")  # fmt: skip
-    add("--weight", action="append", type=_weight, default=[], metavar="M=W",
+    weight = model_and_number(0, float("inf"), "a model and a weight, such as openai/big=2")
+    add("--weight", action="append", type=weight, default=[], metavar="M=W",
         help="how often a model is drawn (default: 1)")  # fmt: skip
     add("--base-url", metavar="URL", help="an OpenAI-compatible server")
-    add("--budget", type=float, metavar="USD", help="the most that all this store's battles cost")
-    add("--price", type=list_of(float, "2.5,10"), metavar="IN,OUT", help="USD for a million tokens")
+    add_spending(add, "the most that all this store's battles cost")
     add("--max-tokens", type=int, metavar="N", help="for a reply (default: 8192, or 1024 if local)")
     add("--prompts-per-minute", type=int, metavar="N", help="for each voter (default: 10)")
     add("--sandbox", metavar="LEVEL", help="namespace, landlock, container or none")
@@ -32,13 +30,3 @@ def add_votes(commands: Any) -> None:
     ).add_argument
     add("--output", "-o", default="votes.jsonl", metavar="FILE", help="default: votes.jsonl")
     add("--unvoted", action="store_true", help="add battles with no vote, their models hidden")
-
-
-def _weight(text: str) -> tuple[str, float]:
-    model, _, number = text.rpartition("=")
-    try:
-        if model and 0 <= float(number) < math.inf:
-            return model, float(number)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not a model and a weight, such as openai/big=2")

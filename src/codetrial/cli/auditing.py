@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from codetrial.cli.console import print_json
-from codetrial.core.errors import InputError
+from codetrial.core.errors import FAILED, InputError
 from codetrial.core.text import printable
 from codetrial.engine.history import events
 from codetrial.reports.audit import BLIND_SPOT, print_audit
@@ -14,7 +14,6 @@ from codetrial.reports.wording import count
 from codetrial.store.audit import verify
 from codetrial.store.store import Store
 
-FAILED = 1
 _SHOWN = 50
 
 

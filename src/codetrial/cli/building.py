@@ -9,7 +9,7 @@ from codetrial.builders.base import BuildOptions
 from codetrial.builders.building import Built, build
 from codetrial.cli.console import Reporter, options_from, print_json
 from codetrial.core.chat import Message, Request
-from codetrial.core.errors import InputError
+from codetrial.core.errors import FAILED, INCOMPLETE, InputError
 from codetrial.core.options import Options
 from codetrial.engine import planning
 from codetrial.engine.replies import Models, Replies
@@ -47,7 +47,7 @@ def build_suite(arguments: Namespace) -> int:
         ask = _asker(options, store) if arguments.model else None
         built = build(chosen, workshop, reporter.progress, ask)
     print_json(built) if arguments.json else _print(built)
-    return 3 if built.stopped else 0 if built.tasks else 1
+    return INCOMPLETE if built.stopped else 0 if built.tasks else FAILED
 
 
 def _asker(options: Options, store: Store) -> Callable[[str], str]:

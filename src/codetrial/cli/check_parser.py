@@ -1,11 +1,12 @@
 """The arguments of `check`."""
 
 import argparse
-from collections.abc import Callable
 from typing import Any
 
+from codetrial.cli.grammar import Parser, add_spending
 
-def add_check(parser: argparse.ArgumentParser, list_of: Callable[[Any, str], Any]) -> None:
+
+def add_check(parser: Parser) -> None:
     switch: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
     add = parser.add_argument
     add("paths", metavar="PATH", nargs="*", help="Python files or folders (default: .)")
@@ -41,7 +42,6 @@ def add_check(parser: argparse.ArgumentParser, list_of: Callable[[Any, str], Any
     add("--review", metavar="MODEL", help="send the code to this model for an audit")
     add("--base-url", metavar="URL", help="an OpenAI-compatible server, or a provider's proxy")
     add("--max-tokens", type=int, metavar="N", help="for each reply, reasoning included")
-    add("--budget", type=float, metavar="USD", help="stop before this much is spent")
-    add("--price", type=list_of(float, "2.5,10"), metavar="IN,OUT", help="USD for a million tokens")
+    add_spending(add)
     add("--no-cache", dest="cache", action="store_false", default=None,
         help="ignore stored replies")  # fmt: skip

@@ -7,8 +7,7 @@ from argparse import Namespace
 from msgspec.structs import replace
 
 from codetrial.cli.console import Reporter, print_json
-from codetrial.core.check_reports import CheckReport
-from codetrial.core.errors import InputError
+from codetrial.core.errors import FAILED, INCOMPLETE, InputError
 from codetrial.core.options import load_options
 from codetrial.engine.checks.checker import Checker
 from codetrial.engine.planning import writable
@@ -47,8 +46,4 @@ def check(arguments: Namespace) -> int:
         print_check(report, everything=arguments.all, stored=arguments.store)
     if sarif and sarif != "-":
         write_lines(sarif, [json.dumps(sarif_of(report), indent=2), "\n"])
-    return _exit_status(report)
-
-
-def _exit_status(report: CheckReport) -> int:
-    return 1 if report.blocking else 3 if report.errors else 0
+    return FAILED if report.blocking else INCOMPLETE if report.errors else 0

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import msgspec
 
 from codetrial.cli.console import print_json
-from codetrial.core.errors import InputError
+from codetrial.core.errors import FAILED, InputError
 from codetrial.core.text import printable
 from codetrial.engine.decisions import comparing, gates, trends
 from codetrial.engine.decisions.gates import Ruling
@@ -15,7 +15,6 @@ from codetrial.engine.decisions.pairing import pairings
 from codetrial.reports.comparison import print_comparisons, print_rulings, print_trends, why_failed
 from codetrial.store.store import Store
 
-FAILED = 1
 _RUNS_SHOWN = 30
 
 

@@ -1,9 +1,8 @@
 """The grammar of `compare`, `audit`, `export` and `import`, and of gates and trends."""
 
-import argparse
 from typing import Any
 
-from codetrial.cli.grammar import Parser, add_command
+from codetrial.cli.grammar import Parser, add_command, whole_number
 
 _RUN = "an id, the start of one, or `last`"
 
@@ -38,7 +37,8 @@ def _add_trend(parser: Parser) -> None:
     add("--model", action="append", metavar="M", help="only this model")
     add("--suite", action="append", metavar="SUITE", help="only this suite")
     add("--metric", metavar="NAME", help="the rate to follow (default: pass@1)")
-    add("--last", type=_count, metavar="N", help="how many runs to show (default: 30)")
+    add("--last", type=whole_number(1, 1_000_000), metavar="N",
+        help="how many runs to show (default: 30)")  # fmt: skip
     add("--fail-on-regression", action="store_true",
         help="exit 1 if the newest run drifted down, or used cached replies")  # fmt: skip
 
@@ -63,9 +63,3 @@ def _add_import(parser: Parser) -> None:
     parser.add_argument("file", metavar="FILE")
     parser.add_argument("--trust", action="store_true",
                         help="accept tasks that install or fetch things")  # fmt: skip
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
-    return int(text)

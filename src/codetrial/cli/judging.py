@@ -15,7 +15,7 @@ from codetrial.arena.judges.sitting import TO_FINISH, Sitting, conditions_for, j
 from codetrial.arena.sources import read_battles
 from codetrial.arena.votes import Battle
 from codetrial.cli.console import Reporter, options_from, print_json
-from codetrial.core.errors import InputError
+from codetrial.core.errors import INCOMPLETE, InputError
 from codetrial.core.judgings import Agreement, Ending
 from codetrial.core.options import Options
 from codetrial.core.text import printable
@@ -23,8 +23,6 @@ from codetrial.engine.planning import writable
 from codetrial.engine.rows import write_rows
 from codetrial.reports.judging import print_agreements, print_ending, print_ranking
 from codetrial.store.store import Store
-
-INCOMPLETE = 3
 
 
 def rank_models(arguments: Namespace) -> int:

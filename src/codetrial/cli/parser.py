@@ -41,7 +41,7 @@ def build_parser() -> Parser:
     rescore.add_argument("run", metavar="RUN", help="an id, the start of one, or `last`")
     rescore.add_argument("--suite", action="append", help="use this suite's tests as they are now")
     _add_grading(rescore)
-    add_check(add_command(commands, "check", "checking:check", "evaluate your own code"), list_of)
+    add_check(add_command(commands, "check", "checking:check", "evaluate your own code"))
     show = add_command(
         commands, "show", "showing:show", "list runs and checks, or show one, or a run's task"
     )

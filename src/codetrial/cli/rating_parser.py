@@ -1,10 +1,9 @@
 """The grammar of `rate` and `judge`."""
 
-import argparse
 from collections.abc import Callable
 from typing import Any
 
-from codetrial.cli.grammar import Parser, add_command, list_of
+from codetrial.cli.grammar import Parser, add_command, add_spending, model_and_number, whole_number
 
 
 def add(commands: Any) -> None:
@@ -18,35 +17,18 @@ def add(commands: Any) -> None:
     )
 
 
-def _between(lowest: int, highest: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if text.isascii() and text.isdigit() and lowest <= int(text) <= highest:
-            return int(text)
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number, {lowest} to {highest}")
-
-    return parse
-
-
-def _anchor(text: str) -> tuple[str, float]:
-    model, _, rating = text.rpartition("=")
-    try:
-        if model and abs(float(rating)) < 1e6:
-            return model, float(rating)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not of the form MODEL=RATING")
-
-
 def _add_rate(parser: Parser) -> None:
     add = parser.add_argument
     add("votes", metavar="VOTES", nargs="*",
         help="CSV, JSON or JSON Lines, or - (default: the votes cast in `serve`)")  # fmt: skip
     _add_tables(add)
     add("--baseline", metavar="MODEL", help="also give win rates against this model")
-    add("--anchor", type=_anchor, metavar="MODEL=RATING",
+    anchor = model_and_number(-1e6, 1e6, "of the form MODEL=RATING")
+    add("--anchor", type=anchor, metavar="MODEL=RATING",
         help="shift the scale to fix one rating (default: the mean is 1000)")  # fmt: skip
-    add("--resamples", type=_between(20, 10_000), metavar="N", help="for intervals (default: 500)")
-    add("--seed", type=_between(0, 2**32), default=0, metavar="N", help="for the resamples")
+    add("--resamples", type=whole_number(20, 10_000), metavar="N",
+        help="for intervals (default: 500)")  # fmt: skip
+    add("--seed", type=whole_number(0, 2**32), default=0, metavar="N", help="for the resamples")
 
 
 def _add_tables(add: Callable[..., object]) -> None:
@@ -93,8 +75,7 @@ def _add_judging(parser: Parser, unit: str) -> None:
     add("--no-screenshots", dest="screenshots", action="store_false", help="send no images")
     add("--out", metavar="FILE", help="write the verdicts, with the judge's words, as JSON Lines")
     add("--base-url", metavar="URL", help="an OpenAI-compatible server, or a provider's proxy")
-    add("--budget", type=float, metavar="USD", help="stop before this much is spent")
-    add("--price", type=list_of(float, "2.5,10"), metavar="IN,OUT", help="USD for a million tokens")
+    add_spending(add)
     add("--concurrency", type=int, metavar="N", help="requests at once (default: 8)")
     add("--retries", type=int, metavar="N", help="for each request (default: 5)")
     add("--workers", type=int, metavar="N", help="programs run at once")

@@ -5,22 +5,30 @@ import errno
 import socket
 import sys
 from argparse import Namespace
+from typing import TYPE_CHECKING
 
-from codetrial.cli.console import print_json
+from msgspec.structs import replace
+
+from codetrial.cli.arena_parser import FLAGS
+from codetrial.cli.console import Reporter, print_json
 from codetrial.cli.report_parser import PORT
 from codetrial.core.errors import InputError
 from codetrial.core.extras import require_extra
 from codetrial.core.folders import store_folder
 from codetrial.store.store import Store
 
+if TYPE_CHECKING:
+    from codetrial.arena.live.settings import ArenaSettings
+    from codetrial.arena.previews.settings import Settings
+
 _EVERYWHERE = ("0.0.0.0", "::", "")
+_LOCAL_NAMES = ("localhost", "::1")
 
 
 def serve(arguments: Namespace) -> int:
     require_extra("serve", "`serve`", "fastapi", "uvicorn")
     import uvicorn
 
-    from codetrial.cli.voting import arena_settings
     from codetrial.web.app import create_app
     from codetrial.web.guards import MAX_REQUEST_BYTES, Access, is_loopback
     from codetrial.web.tokens import Tokens
@@ -30,7 +38,7 @@ def serve(arguments: Namespace) -> int:
     if not is_loopback(host):
         names |= {host, socket.gethostname().lower()}
     _check(arguments, shared=bool(names))
-    battles, previews = arena_settings(arguments, host)
+    battles, previews = _arena_settings(arguments), _preview_settings(host)
     # Tokens are shown once, so they are made only when all else has worked.
     with _listen(host, arguments.port) as listener, Store():
         tokens = Tokens(store_folder(), arguments.reviewer, renew=arguments.new_tokens)
@@ -65,6 +73,27 @@ def _check(arguments: Namespace, *, shared: bool) -> None:
     for name in arguments.allow_host:
         if "/" in name or "*" in name:
             raise InputError(f"--allow-host takes one name, such as evals.example, not {name!r}.")
+
+
+def _arena_settings(arguments: Namespace) -> "ArenaSettings":
+    from codetrial.arena.live.roster import Roster
+    from codetrial.arena.live.settings import load_settings
+
+    flags = {name: getattr(arguments, name) for name in FLAGS}
+    settings = load_settings(flags, dict(arguments.weight))
+    if not Roster(settings).is_free and settings.budget is None:
+        Reporter().warn("the arena has no budget. If its models are paid for, add --budget USD.")
+    return settings
+
+
+def _preview_settings(host: str) -> "Settings":
+    """Voters who reach the server from elsewhere must reach its previews too."""
+    from codetrial.arena.previews.settings import Settings, load_settings
+
+    previews = load_settings()
+    if previews.host != Settings().host or previews.url or host in _LOCAL_NAMES:
+        return previews
+    return replace(previews, host=host)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

@@ -34,9 +34,10 @@ def show(arguments: Namespace) -> int:
         else:
             run = store.find_run(arguments.run)
             attempts = attempts_of(run, arguments.task, store)
-            print_json({"run": run.id, "attempts": attempts}) if arguments.json else print_attempts(
-                attempts
-            )
+            if arguments.json:
+                print_json({"run": run.id, "attempts": attempts})
+            else:
+                print_attempts(attempts)
     return 0
 
 

@@ -5,6 +5,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from codetrial.cli.console import Reporter, options_from, print_json
+from codetrial.core.errors import FAILED
+from codetrial.core.options import Options
 from codetrial.core.tasks import Suite, Task
 from codetrial.core.text import printable
 from codetrial.engine import planning
@@ -39,18 +41,18 @@ def new(arguments: Namespace) -> int:
 
 def verify(arguments: Namespace) -> int:
     options = options_from(arguments)
-    suite, tasks = _chosen(arguments)
+    suite, tasks = _chosen(options)
     with open_sandbox(options.sandbox, options.workers) as pool, Reporter() as reporter:
         workshop = Workshop(sandbox=pool, workers=pool.size, grading=planning.make_grading(options))
         found = verify_tasks(suite.name, tasks, workshop, reporter.progress, arguments.mutants)
     print_json(found) if arguments.json else print_verification(found)
-    return 1 if found.faults else 0
+    return FAILED if found.faults else 0
 
 
 def export(arguments: Namespace) -> int:
     from codetrial.strategies.prompting import describe
 
-    suite, tasks = _chosen(arguments)
+    suite, tasks = _chosen(options_from(arguments))
     rows = [
         {
             "id": task.id,
@@ -64,21 +66,14 @@ def export(arguments: Namespace) -> int:
         for task in tasks
     ]
     if arguments.json:
-        print_json(
-            {
-                "suite": suite.name,
-                "version": suite.version,
-                "description": suite.description,
-                "canary": suite.canary,
-                "tasks": rows,
-            }
-        )
-    for row in () if arguments.json else rows:
+        about = {"version": suite.version, "description": suite.description, "canary": suite.canary}
+        print_json({"suite": suite.name, **about, "tasks": rows})
+        return 0
+    for row in rows:
         print(printable(f"# {row['id']}\n\n{row['prompt']}\n\n## Reference\n\n{row['reference']}"))
     return 0
 
 
-def _chosen(arguments: Namespace) -> tuple[Suite, list[Task]]:
-    options = options_from(arguments)
+def _chosen(options: Options) -> tuple[Suite, list[Task]]:
     suites = planning.load_suites(options)
     return suites[0], select_tasks(suites, options.tasks, options.limit)[0]

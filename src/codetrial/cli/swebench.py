@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from codetrial.cli.console import print_json
-from codetrial.cli.running import INCOMPLETE, session_for
+from codetrial.cli.running import session_for
 from codetrial.compat.swebench import evaluate, write_reports
+from codetrial.core.errors import INCOMPLETE
 from codetrial.core.options import parse_options
 from codetrial.core.text import printable
 from codetrial.store.store import Store
@@ -32,10 +33,11 @@ def main(arguments: Sequence[str]) -> int:
         reports = dict(write_reports(run, store, folder, given.run_id or run.id))
     if given.json:
         print_json({"run": run.id, "reports": {str(path): r for path, r in reports.items()}})
-    for path, report in () if given.json else reports.items():
-        for label, group in _FIGURES.items():
-            print(f"{label}: {report[f'{group}_instances']}")
-        print(printable(f"Report written to {path}"))
+    else:
+        for path, report in reports.items():
+            for label, group in _FIGURES.items():
+                print(f"{label}: {report[f'{group}_instances']}")
+            print(printable(f"Report written to {path}"))
     if any(report["error_instances"] for report in reports.values()):
         print(f"`codetrial show {run.id}` gives the cause of the errors.", file=sys.stderr)
         return INCOMPLETE
