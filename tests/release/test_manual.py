@@ -1,99 +1,151 @@
-"""Runs the commands that the manual shows, and follows its links."""
+"""Runs the commands and the Python that the manual shows, and follows its links."""
 
+import json
 import os
 import re
-import shlex
+import shutil
 import subprocess
+import sys
+import tomllib
 from pathlib import Path
 
 import pytest
-from model_server import ModelServer
-from support import ROOT, read_rows, shared_data, write_rows
+import tomli_w
+from release.manual_inputs import FLASK, any_matches, make_inputs
+from support import ROOT, require, shared_data, write_rows
 
-from codetrial.cli.parser import DROP_INS, build_parser
+from codetrial.core.folders import cache_folder
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
-COMMAND = re.compile(r"^(?:    |\$ )?codetrial ((?:.*\\\n)*.*)", re.MULTILINE)
-# These are only parsed here. The test named runs the like.
-RUN_ELSEWHERE = {
-    r"^serve": "web",
-    r"--cluster": "cluster",
-    r"local/": "models/test_local.py",
-    r"multiples": "release/test_package.py",
-    r"swebench|--from history": "repositories",
-    r"suite build|^run my-\w+ --model openai": "builders",
-    r"--strategy command": "strategies",
-    r"^judge|^votes|^rate --": "arena",
-    r"--data (APPS|QuixBugs|cweval)|bigcodebench|--suite multipl-e": "suites",
-    r"^suite verify security|\$\(seq|chinese-calendar|run codeflow-repo": "suites",
+NOT_RUN = {
+    r"^make (run|test)$": "CI is `make test`; `make run` is the local model's command in models.md",
+    r"^git clone https:": "it needs the internet",
 }
+STAND_INS = {
+    r"\b(BASELINE|7f3a9c)\b": "$FIRST_RUN",
+    r"\b(CANDIDATE|21be04)\b": "$SECOND_RUN",
+    r"\bHEAD\b": "10.0.0.1",
+    r"\bNODE\b": "10.0.0.2",
+    r"~/": "./",
+    r"^pip install": "uv pip install --target installed",
+    r"http://localhost:8000/v1": "$MODEL_SERVER",
+    # The tests of local models download this smaller one anyway.
+    r"SmolLM2-360M-Instruct": "SmolLM2-135M-Instruct",
+    # These two would reach Codeforces and GitHub. tests/builders has a stand-in for the first.
+    r" --codeforces": "",
+    r"(?<=--predictions_path predictions\.jsonl)": " --source Flask-2.2.3.tar.gz",
+}
+SETTINGS = {
+    r"": {"limit": 1, "model": "reference", "price": [1, 1], "workers": 1},
+    r"codetrial serve": {"arena": {"price": [1, 1]}},
+    r"codetrial check": {"check": {"mutants": 1, "examples": 5}},
+    r"humaneval\+": {"variant": "mini"},
+    r"run humaneval\+": {"tasks": ["HumanEval/26"]},
+    r"local/": {"max_tokens": 4},
+    r"run reliability.* --limit": {"tasks": ["basket-badge-port"]},
+    r"run apps.* --limit": {"tasks": ["1604"]},
+    r"run bigcodebench": {"tasks": ["BigCodeBench/13"]},
+    r"run codeflow-repo": {"tasks": ["Basic__chinese-calendar__get_dates"]},
+    r"(run|--suite) swebench": {"tasks": [FLASK], "source": "Flask-2.2.3.tar.gz"},
+}
+"""What codetrial.toml holds while a command that matches runs. It keeps the work small."""
+SMALL_RAY = {
+    "RAY_TMPDIR": "/mnt",
+    "RAY_DEFAULT_OBJECT_STORE_MAX_MEMORY_BYTES": "100000000",
+    "RAY_enable_metrics_collection": "0",
+    "RAY_enable_worker_prestart": "0",
+    "RAY_prestart_worker_first_driver": "0",
+    "RAY_raylet_start_wait_time_s": "180",
+}
+LISTENS_OR_CALLS_OUT = r"codetrial serve|--cluster|^ray |--allow-network"
+NEEDS_EARLIER_RUNS = r"_RUN\b|^codetrial audit|^curl"
+
+
+def code_in(page, *languages):
+    """The fenced blocks in these languages. An indented block has none."""
+    parts = re.split(r"^```(\w*)\n", page.read_text(), flags=re.MULTILINE)
+    for language, text in zip(["prose", *parts[1::2]], parts[::2], strict=True):
+        if language in ("prose", ""):
+            language, text = "", "".join(re.findall(r"^    (.*\n)", text, re.MULTILINE))
+        if language in languages and text:
+            yield language, text
 
 
 def commands_in(page):
-    # A line of prose may begin with the product's name too.
-    parts = re.split(r"^```.*\n", page.read_text(), flags=re.MULTILINE)
-    code = "".join(
-        part if n % 2 else "".join(re.findall(r"^    .*\n", part, re.MULTILINE))
-        for n, part in enumerate(parts)
-    )
-    for found in COMMAND.findall(code):
-        line = re.sub(r"\s+#.*| > \S+| \[.*\]", "", found.replace("\\\n", " "))
-        yield from (" ".join(each.split()) for each in line.split(" && codetrial "))
+    for language, text in code_in(page, "sh", "console", ""):
+        start = {"sh": r"(?=\S)", "console": r"\$ ", "": r"(?=codetrial )"}[language]
+        for line in re.findall(rf"^{start}(.*)", re.sub(r"\\\n *", "", text), re.MULTILINE):
+            yield re.sub(r"\s+# .*", "", line)
 
 
-@pytest.fixture
-def newcomer(cli, tmp_path, monkeypatch):
-    """A folder with what the examples name: samples, votes, a project, two runs and models."""
-    problems = read_rows(shared_data("humaneval/HumanEval.jsonl.gz"))
-    rows = [{"task_id": n, "completion": problems[n]["canonical_solution"]} for n in (26, 96)]
-    write_rows(tmp_path / "samples.jsonl", rows)
-    Path("votes.csv").write_text("model_a,model_b,winner\na,b,model_a\nb,a,model_a\na,b,tie\n")
-    Path("src").mkdir()
-    Path("src/shop.py").write_text('"""Prices."""\n')
-    git = "git init -qb main && git add src && git -c user.name=a -c user.email=a@b commit -qm a"
-    subprocess.run(git, shell=True, check=True, env=os.environ | {"HOME": str(tmp_path)})
-    Path("codetrial.toml").write_text('limit = 1\nmodel = "reference"\nprice = [1, 1]\n')
-    runs = [cli("score", "samples.jsonl", "--suite=humaneval", "--json").json["run"] for _ in "ab"]
-    with ModelServer(lambda call: "```python\ndef other(): pass\n```") as server:
-        for name in ("OPENAI", "ANTHROPIC"):
-            monkeypatch.setenv(f"{name}_BASE_URL", server.url)
-            monkeypatch.setenv(f"{name}_API_KEY", "key")
-        yield {
-            **dict.fromkeys(("BASELINE", "7f3a9c"), runs[0]),
-            **dict.fromkeys(("CANDIDATE", "21be04"), runs[1]),
-            "M": "openai/NAME",
-            "http://localhost:8000/v1": server.url,
-        }
+def python_in(page):
+    return "\n".join(text for _, text in code_in(page, "python"))
 
 
-def runnable(page):
-    return [line for line in commands_in(page) if not re.search("|".join(RUN_ELSEWHERE), line)]
+def to_type(page):
+    for command in commands_in(page):
+        if not re.search("|".join(NOT_RUN), command):
+            for pattern, stand_in in STAND_INS.items():
+                command = re.sub(pattern, stand_in, command)
+            yield command
+    if source := python_in(page):
+        yield "python example.py" + " input printed expected" * ("sys.argv" in source)
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if runnable(page)], ids=lambda page: page.name
-)
-def test_its_commands_run(page, cli, newcomer):
-    for line in runnable(page):
-        words = [newcomer.get(word, word) for word in shlex.split(line)]
-        if words[:2] == ["show", "last"] and words[-1].startswith("HumanEval/"):
-            cli("score", "samples.jsonl", "--suite=humaneval")
-        done = cli(*words)
-        assert done.status == 0, f"{line}\n{done.out}{done.err}"
+def settings_for(command):
+    chosen = [settings for pattern, settings in SETTINGS.items() if re.search(pattern, command)]
+    return tomli_w.dumps({name: value for settings in chosen for name, value in settings.items()})
+
+
+def with_no_route_out():
+    """All that is started ends with the namespace. Ray's sockets need a short path."""
+    require(shutil.which("ip"), "needs iproute2")
+    own_user = [] if os.geteuid() == 0 else ["--map-root-user"]
+    unshare = ["unshare", *own_user, "--net", "--pid", "--fork", "--mount-proc", "--kill-child"]
+    network = "ip link set lo up; for n in 1 2; do ip address add 10.0.0.$n/32 dev lo; done"
+    return [*unshare, "sh", "-ec", f'mount -t tmpfs none /mnt; {network}; "$@"', "sh"]
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if any(to_type(p))], ids=lambda page: page.name)
+def test_its_examples_run(page, cli, tmp_path):
+    shared_data()
+    commands = list(to_type(page))
+    make_inputs(commands)
+    if source := python_in(page):
+        Path("example.py").write_text(source)
+    programs = [tmp_path / "bin", Path(sys.executable).parent, os.environ["PATH"]]
+    variables = {
+        "PATH": os.pathsep.join(map(str, programs)),
+        "PYTHONPATH": os.pathsep.join(map(str, [ROOT / "tests", tmp_path / "installed"])),
+        "CODETRIAL_CACHE": cache_folder(),
+    }
+    if any_matches(NEEDS_EARLIER_RUNS, commands):
+        samples = write_rows(tmp_path / "earlier.jsonl", [{"task_id": 23, "completion": "    1"}])
+        for name in ("FIRST_RUN", "SECOND_RUN"):
+            variables[name] = cli("score", samples, "--suite=humaneval", "--json").json["run"]
+    reader = [sys.executable, Path(__file__).with_name("reader.py")]
+    if any_matches(LISTENS_OR_CALLS_OUT, commands):
+        reader = [*with_no_route_out(), *reader]
+        (tmp_path / "home").mkdir(exist_ok=True)
+        variables |= {"HOME": tmp_path / "home", **SMALL_RAY}
+    typed = json.dumps([(command, settings_for(command)) for command in commands]).encode()
+    status = subprocess.run(reader, input=typed, env=os.environ | variables, timeout=600).returncode
+    assert status == 0, "the captured output ends with the command that failed"
+
+
+def test_each_exception_is_still_needed():
+    commands = [command for page in PAGES for command in commands_in(page)]
+    patterns = [*NOT_RUN, *STAND_INS, *SETTINGS]
+    assert [p for p in patterns if not any_matches(p, commands)] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_its_other_commands_parse_and_its_links_lead_somewhere(page):
-    for line in commands_in(page):
-        if line.split()[0] not in DROP_INS:
-            build_parser().parse_args(shlex.split(re.sub(r"\$\(.*?\)", "1", line)))
+def test_its_links_lead_somewhere_and_its_toml_is_valid(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
         path = page.parent / (target or page.name)
         assert path.exists(), target
         if anchor:
             titles = re.findall(r"^#+ (.*)", path.read_text().lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", t).replace(" ", "-") for t in titles], anchor
-
-
-def test_the_tests_that_are_named_exist():
-    assert [name for name in RUN_ELSEWHERE.values() if not (ROOT / "tests" / name).exists()] == []
+    for _, text in code_in(page, "toml"):
+        tomllib.loads(text)
