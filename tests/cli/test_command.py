@@ -109,3 +109,10 @@ def test_doctor_tries_each_level_and_shows_no_key(cli, monkeypatch):
         "set ANTHROPIC_API_KEY" in said,
         "very-secret" in said,
     ) == (True, True, False)
+
+
+def test_a_source_to_build_from_may_start_at_the_home_folder(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "empty.jsonl").touch()
+    done = cli("suite", "build", "~/empty.jsonl", "--from", "programs", "--output", "suite")
+    assert "the file is empty" in done.err

@@ -22,7 +22,7 @@ from codetrial.store.store import Store
 
 def build_suite(arguments: Namespace) -> int:
     options = options_from(arguments)
-    if not os.path.exists(arguments.origin):
+    if not os.path.exists(os.path.expanduser(arguments.origin)):
         raise InputError(f"{arguments.origin}: there is no such file or folder. Check the path.")
     if arguments.codeforces and arguments.kind != "programs":
         raise InputError("--codeforces is for contest problems. Use it with --from programs.")
