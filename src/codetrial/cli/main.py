@@ -52,7 +52,7 @@ def dispatch(arguments: Sequence[str]) -> int:
                 raise InputError(f"the argument {argument!a} is not UTF-8. Rename the file.")
         if arguments and arguments[0] in DROP_INS:
             return _call(DROP_INS[arguments[0]], list(arguments[1:]))
-        parsed = build_parser().parse_args(arguments)
+        parsed = build_parser(*arguments[:1]).parse_args(arguments)
         parsed.command_line = ("codetrial", *arguments)
         return _call(parsed.handler, parsed)
     except SystemExit as stop:

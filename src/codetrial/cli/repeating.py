@@ -32,7 +32,8 @@ def full_command(arguments: argparse.Namespace) -> tuple[str, ...]:
 
 
 def _actions(command: str) -> list[argparse.Action]:
-    (commands,) = (a for a in build_parser()._actions if isinstance(a, argparse._SubParsersAction))
+    actions = build_parser(command)._actions
+    (commands,) = (a for a in actions if isinstance(a, argparse._SubParsersAction))
     parser: argparse.ArgumentParser = commands.choices[command]
     return parser._actions
 

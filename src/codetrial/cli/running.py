@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 
 from codetrial.cli.console import Reporter, given_options, options_from, print_json
 from codetrial.cli.repeating import full_command
-from codetrial.core.errors import InputError, StopRun, StoreError
+from codetrial.core.errors import INCOMPLETE, InputError, StopRun, StoreError
 from codetrial.core.options import find_config, parse_options
 from codetrial.core.results import Summary
 from codetrial.engine.planning import writable
@@ -20,7 +20,6 @@ from codetrial.store.store import Store
 if TYPE_CHECKING:
     from codetrial.engine.decisions.gates import Gate
 
-INCOMPLETE = 3
 _MAY_CHANGE = {
     "budget": "budget_usd",
     "workers": "workers",

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from codetrial.cli.arena_parser import FLAGS
 from codetrial.cli.console import Reporter, print_json
-from codetrial.cli.report_parser import PORT
+from codetrial.cli.grammar.arena import FLAGS
+from codetrial.cli.grammar.reports import PORT
 from codetrial.core.errors import InputError
 from codetrial.core.extras import require_extra
 from codetrial.core.folders import store_folder

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from codetrial.cli.grammar import Parser, add_command, add_spending, model_and_number
+from codetrial.cli.grammar.pieces import Parser, add_command, add_spending, model_and_number
 
 FLAGS = (
     "models", "base_url", "price", "max_tokens", "sandbox", "budget", "prompts_per_minute",

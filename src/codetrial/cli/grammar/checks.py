@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from codetrial.cli.grammar import Parser, add_spending
+from codetrial.cli.grammar.pieces import Parser, add_spending
 
 
 def add_check(parser: Parser) -> None:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from codetrial.cli.arena_parser import add_arena, add_votes
-from codetrial.cli.grammar import add_command
+from codetrial.cli.grammar.arena import add_arena, add_votes
+from codetrial.cli.grammar.pieces import add_command
 
 FORMATS = ("html", "markdown", "junit", "sarif", "csv", "jsonl")
 PORT = 8642

@@ -3,7 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from codetrial.cli.grammar import Parser, add_command, add_spending, model_and_number, whole_number
+from codetrial.cli.grammar.pieces import (
+    Parser,
+    add_command,
+    add_spending,
+    model_and_number,
+    whole_number,
+)
 
 
 def add(commands: Any) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from codetrial.cli.grammar import Parser, add_command, whole_number
+from codetrial.cli.grammar.pieces import Parser, add_command, add_no_gate, whole_number
 
 _RUN = "an id, the start of one, or `last`"
 
@@ -10,10 +10,7 @@ _RUN = "an id, the start of one, or `last`"
 def add(commands: Any) -> None:
     summary = "compare runs, paired by task"
     _add_compare(add_command(commands, "compare", "comparing:compare", summary))
-    for name in ("run", "score", "rescore", "compare"):
-        commands.choices[name].add_argument(
-            "--no-gate", dest="gate", action="store_false", help="ignore [gate] in codetrial.toml"
-        )
+    add_no_gate(commands.choices["compare"])
     _add_trend(commands.choices["show"])
     _add_audit(add_command(commands, "audit", "auditing:audit", "verify and print the history"))
     _add_export(add_command(commands, "export", "auditing:export", "write runs to one file"))

@@ -51,6 +51,12 @@ def add_command(commands: Any, name: str, handler: str, summary: str) -> Parser:
     return parser
 
 
+def add_no_gate(parser: Parser) -> None:
+    parser.add_argument(
+        "--no-gate", dest="gate", action="store_false", help="ignore [gate] in codetrial.toml"
+    )
+
+
 def add_spending(
     add: Callable[..., object], budget: str = "stop before this much is spent"
 ) -> None:

@@ -1,0 +1,1 @@
+"""The flags of each family of commands. Nothing here imports anything heavy."""
