@@ -134,7 +134,7 @@ def _print_conditions(terminal: Terminal, results: Sequence[Result]) -> None:
             wording.percent(result.metrics.get("pass@1")),
             wording.difference(result.difference) if number else "baseline",
             f"{result.tokens_per_solved:,.0f}" if result.tokens_per_solved else "-",
-            wording.dollars(result.cost_per_solved_usd),
+            wording.dollars(result.cost_per_solved_usd) if result.tokens_per_solved else "-",
         )
         for number, result in enumerate(results)
     ]
