@@ -1,6 +1,7 @@
 """Where a run's answers are graded: by workers on this machine, or on a cluster."""
 
 import contextlib
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol
 
@@ -45,12 +46,23 @@ def workshop_of(crew: Crew, grading: Grading) -> Workshop:
 class LocalCrew:
     def __init__(self, sandbox: Sandbox, size: int) -> None:
         self.sandbox, self.size = sandbox, size
+        self._grading: set[int] = set()
 
     def prove(self, needs: Needs) -> str:
         return prove_toolchains(needs, self.sandbox)
 
     def grade(self, name: str, task: Task, answer: Answer, grading: Grading) -> Grade:
-        return tests.grade(task, answer, workshop_of(self, grading))
+        workshop = Workshop(
+            sandbox=self.sandbox,
+            workers=self.size,
+            grading=grading,
+            spare_workers=lambda: max(self.size - len(self._grading), 0),
+        )
+        self._grading.add(thread := threading.get_ident())
+        try:
+            return tests.grade(task, answer, workshop)
+        finally:
+            self._grading.remove(thread)
 
     def circumstances(self, task: Task, grading: Grading) -> str | None:
         # An image can change under its name.

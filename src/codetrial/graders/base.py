@@ -30,6 +30,8 @@ class Workshop:
     sandbox: Sandbox
     workers: int
     grading: Grading = field(default_factory=Grading)
+    spare_workers: Callable[[], int] = int
+    """How many have nothing to do just now."""
 
     def limits(self, task: Task) -> Limits:
         chosen = {

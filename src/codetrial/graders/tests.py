@@ -47,6 +47,7 @@ def grade_checks(task: Task, checks: Iterable[Check], tree: Tree, workshop: Work
         limits=workshop.limits(task),
         every_input=extent == "every-input",
         reference=task.reference,
+        spare_workers=workshop.spare_workers,
     )
     results: list[CheckResult] = []
     failed: dict[str, CheckResult] = {}

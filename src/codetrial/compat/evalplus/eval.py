@@ -13,6 +13,7 @@ from codetrial.core.attempts import CheckResult
 from codetrial.core.checks import Cases
 from codetrial.core.errors import InputError, SandboxError
 from codetrial.core.limits import MEBIBYTE, Limits
+from codetrial.graders.cases import run_with
 from codetrial.graders.checking import Trial
 from codetrial.graders.expected import LargeResult, key_from_values
 from codetrial.suites import evalplus
@@ -49,7 +50,7 @@ def untrusted_check(
         every_input=not fast_check,
     )
     key = key_from_values(inputs, expected, [float(seconds) for seconds in ref_time])
-    result = trial.run_cases(with_time_limits(check, gt_time_limit_factor), key)
+    result = run_with(key, trial, with_time_limits(check, gt_time_limit_factor))
     if result.status == "error":
         raise SandboxError(result.detail)
     failed, status = set(result.failed_inputs), status_of(result)

@@ -39,16 +39,18 @@ class _Cases:
         inputs: bytes,
         key: bytes,
         seconds: float,
-        start: int | None,
+        start: int,
+        stop: int,
+        thorough: bool,
     ) -> None:
-        """With a `start`, failures before it are known, and the examination goes on past more."""
+        """Where it is `thorough`, the examination goes on past a failure."""
         self._check = check
         self._inputs = functools.cache(lambda: marshal.loads(inputs))
         self._expected, took, self._given = marshal.loads(key)
         factor = check["reference_factor"]
-        self._limits = [max(seconds, factor * each) for each in took]
-        self._thorough = start is not None
-        self._next = start or 0
+        self._limits = [max(seconds, factor * each) for each in took[:stop]]
+        self._thorough = thorough
+        self._next = start
         self._failed: list[int] = []
         self._first_failure: Outcome | None = None
         self._reference = functools.cache(lambda: reference_function(check))
@@ -62,7 +64,7 @@ class _Cases:
     def examine(self) -> None:
         function = self._examiner.load([self._check["function"]])[self._check["function"]]
         size = 1 if self._thorough else _FIRST_BATCH
-        while self._next < len(self._expected):
+        while self._next < len(self._limits):
             self._batch(function, size)
             size = 1 if self._thorough else min(2 * size, _LARGEST_BATCH)
         if self._first_failure:
@@ -85,7 +87,7 @@ class _Cases:
                 self._compare(index, fingerprint)
         self._next = start + len(received)
         if error is not None:
-            index = min(self._next, len(self._expected) - 1)
+            index = min(self._next, len(self._limits) - 1)
             self._fail(index, self._examiner.failure(self._call(index), error))
             self._next += 1
 

@@ -1,0 +1,91 @@
+"""Slow calls are shared among workers, with the verdict that one process would give."""
+
+import threading
+
+import pytest
+
+from codetrial.core.checks import Cases
+from codetrial.core.limits import Limits
+from codetrial.graders.cases import run_with
+from codetrial.graders.checking import Trial
+from codetrial.graders.expected import key_from_values
+from codetrial.languages.python.forgetful import is_forgetful
+
+COUNT = 6
+# The reference is said to be slow, so that each input is a part.
+KEY = key_from_values([[n] for n in range(COUNT)], list(range(COUNT)), [0.5] * COUNT)
+
+
+class Counted:
+    def __init__(self, sandbox, together=1):
+        self.sandbox, self.jobs, self.barrier = sandbox, [], threading.Barrier(together)
+
+    def run(self, job):
+        self.jobs.append(job)
+        self.barrier.wait(60)
+        return self.sandbox.run(job)
+
+
+def grade(sandbox, source, spare=0, **more):
+    trial = Trial(
+        sandbox=sandbox,
+        tree={"solution.py": source},
+        main_file="solution.py",
+        limits=Limits(),
+        spare_workers=lambda: spare,
+    )
+    return run_with(KEY, trial, Cases(function="f", reference="", inputs="", **more))
+
+
+@pytest.mark.parametrize("spare", [0, 1, 2])
+def test_spare_workers_take_parts_at_once(sandbox, spare):
+    counted = Counted(sandbox, together=1 + spare)
+    assert grade(counted, "def f(n): return n", spare).status == "pass"
+    assert len(counted.jobs) == COUNT
+
+
+@pytest.mark.parametrize("spare", [0, 1, 9])
+def test_the_first_input_that_fails_is_the_one_reported(sandbox, spare):
+    result = grade(sandbox, "def f(n): return 1 // (n - 4) if n > 2 else n", spare)
+    assert (result.failed_inputs, result.detail) == ((3,), "f(3) returned -1, expected 3")
+
+
+def test_the_limit_on_all_calls_holds_across_parts(sandbox, monkeypatch):
+    monkeypatch.setattr("codetrial.graders.cases._LOADING_SECONDS", 0)
+    slow = "def f(n): return n + 0 * sum(range(10_000_000))"
+    result = grade(sandbox, slow, 1, total_seconds=0.3)
+    assert (result.status, result.limit_hit) == ("timeout", "cpu")
+
+
+def test_an_answer_that_remembers_has_one_process(sandbox):
+    counted = Counted(sandbox)
+    result = grade(counted, "def f(n, seen=[]):\n    seen.append(n)\n    return sum(seen)", 1)
+    assert (result.failed_inputs, len(counted.jobs)) == ((2,), 1)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "seen = []\ndef f(n): return n",
+        "n = 0\ndef f():\n    global n",
+        "def f(n, *, seen={}): return n",
+        "def f(n): f.last = n",
+        "def f(n): f.__dict__['last'] = n",
+        "def f(n): setattr(f, 'last', n)",
+        "import functools\n@functools.cache\ndef f(n): return n",
+        "class Kept:\n    seen = []",
+        "def f(n):\n    import sys\n    sys.setrecursionlimit(n)",
+        "from random import random",
+        "from collections import _sys",
+        "from . import other",
+        "def f(n): open('seen', 'a').write('.')",
+        "def f(n): __import__('os')",
+        "def f(:",
+    ],
+)
+def test_whatever_could_outlast_a_call_is_seen(source):
+    assert not is_forgetful(source)
+
+
+def test_functions_and_constants_remember_nothing():
+    assert is_forgetful('"""Doc."""\nimport math\nM = 7\ndef f(n, k=1): return [math.sqrt(n % M)]')
