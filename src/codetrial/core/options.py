@@ -11,6 +11,7 @@ import msgspec
 
 from codetrial.core.errors import InputError
 from codetrial.core.records import Record
+from codetrial.core.settings import parse_settings, path_in, underscored
 from codetrial.core.text import read_toml
 
 FILE_NAME = "codetrial.toml"
@@ -90,7 +91,7 @@ def load_options(given: Mapping[str, Any]) -> Options:
     """A value of None in `given` counts as not given."""
     settings: dict[str, Any] = {}
     if path := find_config():
-        table = {name.replace("-", "_"): value for name, value in read_toml(path).items()}
+        table = underscored(read_toml(path))
         settings = {name: value for name, value in table.items() if name not in _OTHER_TABLES}
         parse_options(settings, f"{path}: ")
         if grant := next((name for name in _GRANTS if name in settings), None):
@@ -98,26 +99,12 @@ def load_options(given: Mapping[str, Any]) -> Options:
                 f"{path}: a file cannot grant an agent anything. Remove `{grant}`, "
                 f"and give --{grant.replace('_', '-')} with the command."
             )
-        settings = _with_paths_from(path.parent, settings)
+        settings = _with_paths_from(path, settings)
     return parse_options(settings | {k: v for k, v in given.items() if v is not None})
 
 
 def parse_options(given: Mapping[str, Any], where: str = "") -> Options:
-    values = {}
-    for name, value in given.items():
-        if name not in Options.__struct_fields__:
-            from difflib import get_close_matches
-
-            near = get_close_matches(name, Options.__struct_fields__, 1)
-            fix = f"Did you mean `{near[0]}`?" if near else "See docs/commands.md."
-            raise InputError(f"{where}there is no setting `{name}`. {fix}")
-        values[name] = _normalised(name, value)
-        try:
-            msgspec.convert({name: values[name]}, Options)
-        except msgspec.ValidationError as error:
-            cause = str(error).partition(" - at ")[0].replace("`", "")
-            raise InputError(f"{where}`{name}` cannot be {value!r}. {cause}.") from None
-    return msgspec.convert(values, Options)
+    return parse_settings(given, Options, where, "See docs/commands.md.", _normalised)
 
 
 def _normalised(name: str, value: Any) -> Any:
@@ -132,14 +119,10 @@ def _normalised(name: str, value: Any) -> Any:
     return [str(item) if isinstance(item, as_text) else item for item in items]
 
 
-def _with_paths_from(folder: Path, settings: dict[str, Any]) -> dict[str, Any]:
-    """A path in the file is relative to the file, wherever the command is run."""
-
-    def placed(path: str) -> str:
-        return str(folder / os.path.expanduser(path))
-
-    moved = {name: placed(settings[name]) for name in ("data", "out", "source") if name in settings}
-    prompts = {name: placed(file) for name, file in settings.get("prompts", {}).items()}
+def _with_paths_from(file: Path, settings: dict[str, Any]) -> dict[str, Any]:
+    paths = settings.keys() & {"data", "out", "source"}
+    moved = {name: path_in(file, settings[name]) for name in paths}
+    prompts = {name: path_in(file, path) for name, path in settings.get("prompts", {}).items()}
     suites = _normalised("suite", settings.get("suite", []))
-    suites = [str(folder / name) if (folder / name).is_dir() else name for name in suites]
+    suites = [folder if os.path.isdir(folder := path_in(file, name)) else name for name in suites]
     return settings | moved | {"prompts": prompts, "suite": suites}

@@ -146,6 +146,8 @@ def test_flags_come_before_the_file(tmp_path, monkeypatch):
         ("budgt = 1", "", "Did you mean `budget`?"),
         ("budget = nan", "", "`budget`"),
         ('models = "openai/a"', "", "`models`"),
+        ('models = [{model = "openai/a", wieght = 2}]', "", "Did you mean `weight`?"),
+        ("models = [{weight = 2}]", "", "missing required field `model`"),
         ("", "--model openai/a", "needs two models"),
         ("", "--model openai/a --model openai/a", "twice"),
         ("", "--weight openai/a=2", "not in the arena"),

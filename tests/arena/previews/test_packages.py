@@ -108,7 +108,7 @@ def test_settings_are_read_from_their_table(tmp_path, monkeypatch):
         ('python_packages = ["https://x.test/a.whl"]', "Write NAME or NAME==VERSION"),
         ('url = "https://x.test/previews"', "Write an origin"),
         ("max_open = 0", "max_open"),
-        ("idel_seconds = 3", "unknown field `idel_seconds`"),
+        ("idel_seconds = 3", "no setting `idel_seconds`. Did you mean `idle_seconds`"),
     ],
 )
 def test_a_bad_setting_is_named(tmp_path, monkeypatch, line, message):

@@ -1,6 +1,5 @@
 """What the operator decides about the arena: by flag, then in `[arena]` of codetrial.toml."""
 
-import difflib
 from collections import Counter
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 from codetrial.core.errors import InputError
 from codetrial.core.options import find_config
 from codetrial.core.records import Record
-from codetrial.core.text import read_toml
+from codetrial.core.settings import parse_settings, read_table, underscored
 from codetrial.engine.planning import WITHOUT_A_MODEL
 
 DEFAULT_MODELS = (
@@ -23,7 +22,7 @@ _Amount = Annotated[float, msgspec.Meta(ge=0, le=1e9)]
 _GUIDE = "See docs/arena.md."
 
 
-class Entrant(Record, forbid_unknown_fields=True):
+class Entrant(Record):
     """What is not set here is taken from the arena's settings."""
 
     model: str
@@ -38,7 +37,7 @@ class Entrant(Record, forbid_unknown_fields=True):
     """Other names that would give the model away."""
 
 
-class ArenaSettings(Record, forbid_unknown_fields=True):
+class ArenaSettings(Record):
     models: tuple[Entrant, ...] = tuple(Entrant(model=name) for name in DEFAULT_MODELS)
     base_url: str | None = None
     price: tuple[_Amount, _Amount] | None = None
@@ -60,12 +59,9 @@ class ArenaSettings(Record, forbid_unknown_fields=True):
 def load_settings(flags: Mapping[str, Any], weights: Mapping[str, float]) -> ArenaSettings:
     """A flag of None is not given. A model that a flag names keeps its entry in the file."""
     path = find_config()
-    table = read_toml(path).get("arena", {}) if path else {}
-    if not isinstance(table, dict):
-        raise InputError(f"{path}: [arena] must be a table. {_GUIDE}")
-    table = _underscored(table)
+    table = read_table(path, "arena", _GUIDE)
     written = _parsed(table, f"{path}: [arena]: ")
-    settings = _parsed(table | {k: v for k, v in flags.items() if v is not None}, "")
+    settings = _parsed(underscored(table) | {k: v for k, v in flags.items() if v is not None}, "")
     known = {each.model: each for each in written.models}
     entrants = [known.get(each.model, each) for each in settings.models]
     names = Counter(each.model for each in entrants)
@@ -82,18 +78,8 @@ def load_settings(flags: Mapping[str, Any], weights: Mapping[str, float]) -> Are
 
 
 def _parsed(table: Mapping[str, Any], where: str) -> ArenaSettings:
-    for name in table.keys() - set(ArenaSettings.__struct_fields__):
-        near = difflib.get_close_matches(name, ArenaSettings.__struct_fields__, 1)
-        fix = f"Did you mean `{near[0]}`?" if near else _GUIDE
-        raise InputError(f"{where}there is no setting `{name}`. {fix}")
     if isinstance(models := table.get("models"), list):
-        entrants = [_underscored(m) if isinstance(m, dict) else {"model": m} for m in models]
+        entries = (each if isinstance(each, dict) else {"model": each} for each in models)
+        entrants = [parse_settings(each, Entrant, f"{where}`models`: ", _GUIDE) for each in entries]
         table = {**table, "models": entrants}
-    try:
-        return msgspec.convert(table, ArenaSettings)
-    except msgspec.ValidationError as error:
-        raise InputError(f"{where}{str(error).replace('`$.', '`')}. {_GUIDE}") from None
-
-
-def _underscored(table: Mapping[str, Any]) -> dict[str, Any]:
-    return {name.replace("-", "_"): value for name, value in table.items()}
+    return parse_settings(table, ArenaSettings, where, _GUIDE)

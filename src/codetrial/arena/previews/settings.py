@@ -8,10 +8,11 @@ import msgspec
 from codetrial.core.errors import InputError
 from codetrial.core.options import find_config
 from codetrial.core.records import Record
-from codetrial.core.text import read_toml
+from codetrial.core.settings import parse_settings, read_table
 
 _Count = Annotated[int, msgspec.Meta(ge=1, le=100_000)]
 _Seconds = Annotated[float, msgspec.Meta(gt=0, le=86_400)]
+_GUIDE = "See docs/previews.md."
 _FORMS = {
     "python_packages": (r"(?:\w+: )?[A-Za-z0-9][\w.-]*(?:==[\w.!+]+)?", "NAME or NAME==VERSION"),
     "npm_packages": (r"(?:@[a-z0-9][\w.-]*/)?[a-z0-9][\w.-]*@\d+\.\d+\.\d+[\w.-]*", "NAME@1.2.3"),
@@ -19,7 +20,7 @@ _FORMS = {
 }
 
 
-class Settings(Record, forbid_unknown_fields=True):
+class Settings(Record):
     host: str = "127.0.0.1"
     port: Annotated[int, msgspec.Meta(ge=0, le=65_535)] = 0
     url: str = ""
@@ -41,19 +42,11 @@ class Settings(Record, forbid_unknown_fields=True):
 
 def load_settings() -> Settings:
     path = find_config()
-    table = read_toml(path).get("previews", {}) if path else {}
-    where = f"{path}: [previews]"
-    if not isinstance(table, dict):
-        raise InputError(f"{where} must be a table. See docs/previews.md.")
-    try:
-        named = {name.replace("-", "_"): value for name, value in table.items()}
-        settings = msgspec.convert(named, Settings)
-    except msgspec.ValidationError as error:
-        cause = str(error).replace("`$.", "`")
-        raise InputError(f"{where}: {cause}. See docs/previews.md for its settings.") from None
+    where = f"{path}: [previews]: "
+    settings = parse_settings(read_table(path, "previews", _GUIDE), Settings, where, _GUIDE)
     for name, (pattern, form) in _FORMS.items():
         given = getattr(settings, name)
         for value in [given] if isinstance(given, str) else given:
             if not re.fullmatch(pattern, value):
-                raise InputError(f"{where}: `{name}` cannot hold {value!r}. Write {form}.")
+                raise InputError(f"{where}`{name}` cannot hold {value!r}. Write {form}.")
     return settings

@@ -1,19 +1,17 @@
 """What a check is asked to do: by flag, then in `[check]` and `[policy]` of codetrial.toml."""
 
-import difflib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import msgspec
 
-from codetrial.core.errors import InputError
 from codetrial.core.options import FILE_NAME, find_config
 from codetrial.core.records import Record
-from codetrial.core.text import read_toml
+from codetrial.core.settings import parse_settings, path_in, read_table
 from codetrial.graders.analysis.options import Group, Policy
 
-_Table = TypeVar("_Table", bound=Record)
+_GUIDE = "See docs/check.md."
 _Count = Annotated[int, msgspec.Meta(ge=1, le=1_000_000)]
 
 
@@ -47,37 +45,18 @@ def load_settings(given: Mapping[str, Any], near: Path) -> Settings:
     """The file above the checked code comes first: a policy belongs to its project."""
     above = (folder / FILE_NAME for folder in (near, *near.parents))
     path = next((file for file in above if file.is_file()), None) or find_config()
-    document = read_toml(path) if path else {}
-    policy = _parse(document.get("policy", {}), Policy, f"{path}: [policy]: ")
-    defaults = _parse(document.get("check", {}), Defaults, f"{path}: [check]: ")
+    rules, table = (read_table(path, name, _GUIDE) for name in ("policy", "check"))
+    policy = parse_settings(rules, Policy, f"{path}: [policy]: ", _GUIDE)
+    defaults = parse_settings(table, Defaults, f"{path}: [check]: ", _GUIDE)
     values = msgspec.structs.asdict(defaults)
     if path and defaults.baseline:
-        values["baseline"] = str(path.parent / defaults.baseline)
+        values["baseline"] = path_in(path, defaults.baseline)
     if path and defaults.python and "/" in defaults.python:
-        values["python"] = str(path.parent / defaults.python)
+        values["python"] = path_in(path, defaults.python)
     flags = {k: v for k, v in given.items() if k in Settings.__struct_fields__ and v is not None}
     flags["exclude"] = [*defaults.exclude, *flags.get("exclude", ())]
-    chosen = _parse(values | flags, Settings, "")
+    chosen = parse_settings(values | flags, Settings, "", _GUIDE)
     if "policy" not in chosen.grade and policy != Policy() and "grade" in flags:
         # Like `tests` in a run, a team's policy is on whichever graders a flag chooses.
         chosen = msgspec.structs.replace(chosen, grade=(*chosen.grade, "policy"))
     return msgspec.structs.replace(chosen, policy=policy, python_is_trusted="python" in flags)
-
-
-def _parse(table: object, kind: type[_Table], where: str) -> _Table:
-    if not isinstance(table, dict):
-        raise InputError(f"{where}this must be a table. See docs/check.md.")
-    values = {name.replace("-", "_"): value for name, value in table.items()}
-    for name, value in values.items():
-        if name not in kind.__struct_fields__:
-            near = difflib.get_close_matches(name, kind.__struct_fields__, 1)
-            fix = f"Did you mean `{near[0]}`?" if near else "See docs/check.md."
-            raise InputError(f"{where}there is no setting `{name}`. {fix}")
-        try:
-            msgspec.convert({name: value}, kind)
-        except msgspec.ValidationError as error:
-            cause = str(error).partition(" - at ")[0].replace("`", "")
-            raise InputError(
-                f"{where}`{name}` cannot be {value!r}. {cause}. See docs/check.md."
-            ) from None
-    return msgspec.convert(values, kind)

@@ -5,14 +5,12 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal
 
-import msgspec
-
 from codetrial.core.errors import InputError
 from codetrial.core.options import find_config
 from codetrial.core.plans import Run
 from codetrial.core.records import Record
 from codetrial.core.results import Estimate, Result, Summary
-from codetrial.core.text import read_toml
+from codetrial.core.settings import parse_settings, read_table
 from codetrial.engine.decisions.comparing import Comparison, label_of
 from codetrial.engine.decisions.pairing import Pairing
 from codetrial.engine.decisions.sheets import COST, LATENCY, TOKENS
@@ -66,12 +64,9 @@ class Ruling(Record, omit_defaults=False):
 
 def load_gates() -> list[Gate]:
     path = find_config()
-    table = read_toml(path).get("gate", {}) if path else {}
-    if not isinstance(table, dict):
-        raise InputError(f"{path}: [gate] must be a table. {_EXAMPLE}")
     return [
         gate
-        for metric, entries in table.items()
+        for metric, entries in read_table(path, "gate", _EXAMPLE).items()
         for entry in (entries if isinstance(entries, list) and entries else [entries])
         for gate in _parse(metric, entry, f"{path}: [gate]: `{metric}`")
     ]
@@ -80,19 +75,11 @@ def load_gates() -> list[Gate]:
 def _parse(metric: str, entry: object, where: str) -> Iterator[Gate]:
     if not isinstance(entry, dict):
         raise InputError(f"{where} must say which way its limit goes. {_EXAMPLE}")
-    given = {name.replace("-", "_"): value for name, value in entry.items()}
-    for name in given.keys() - _Limits.__struct_fields__:
-        near = difflib.get_close_matches(name, _Limits.__struct_fields__, 1)
-        fix = f"Did you mean `{near[0].replace('_', '-')}`?" if near else _EXAMPLE
-        raise InputError(f"{where} has no setting `{name}`. {fix}")
-    try:
-        limits = msgspec.convert(given, _Limits)
-    except msgspec.ValidationError as error:
-        raise InputError(f"{where}: {str(error).replace('$.', '')}. {_EXAMPLE}") from None
-    if not given.keys() & _RULES:
+    limits = parse_settings(entry, _Limits, f"{where}: ", _EXAMPLE)
+    given = {rule: limit for rule in _RULES if (limit := getattr(limits, rule)) is not None}
+    if not given:
         raise InputError(f"{where} sets no limit. {_EXAMPLE}")
-    for rule in (rule for rule in _RULES if rule in given):
-        limit = getattr(limits, rule)
+    for rule, limit in given.items():
         if not math.isfinite(limit) or ("pass@" in metric.replace("^", "@") and abs(limit) > 1):
             raise InputError(f"{where}: {limit} is out of range. A rate of 80% is 0.8.")
         scope = {"suite": limits.suite, "model": limits.model}
