@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from codetrial.core.attempts import CheckResult
 from codetrial.core.checks import Constraint
 from codetrial.graders.recursion import recursive_functions
-from codetrial.languages.python.statements import UNPARSABLE, parse_module
+from codetrial.languages.python.parsing import UNPARSABLE, parse_module
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 _NODES: dict[str, tuple[type[ast.AST], ...]] = {

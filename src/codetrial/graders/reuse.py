@@ -15,7 +15,7 @@ from codetrial.graders.base import Workshop
 from codetrial.graders.calls import runnable, sources_for
 from codetrial.languages.python import programs
 from codetrial.languages.python.chain_sources import definition_of
-from codetrial.languages.python.statements import parse
+from codetrial.languages.python.parsing import parse
 from codetrial.sandbox.jobs import Job
 
 _MOST_INPUTS = 20

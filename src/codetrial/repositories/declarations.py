@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from codetrial.core.sources import Files
-from codetrial.languages.python.statements import parse
+from codetrial.languages.python.parsing import parse
 
 _REQUIREMENTS = re.compile(
     r"((tests?|requirements)/)?[^/]*requirements[^/]*\.txt|requirements/\w+\.txt"

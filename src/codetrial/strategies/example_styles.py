@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 
-from codetrial.languages.python.statements import parse
+from codetrial.languages.python.parsing import parse
 
 ABOUT = "_About"
 ABOUT_SOURCE = f"""

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from codetrial.core.checks import Check, Pytest, Script
 from codetrial.core.tasks import Brief
-from codetrial.languages.python.statements import parse
+from codetrial.languages.python.parsing import parse
 from codetrial.strategies.example_styles import ABOUT, ABOUT_SOURCE, assertions, in_prose, sessions
 
 _MOST_PER_STEP = 12

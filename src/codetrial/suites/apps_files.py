@@ -5,7 +5,6 @@ import contextlib
 import json
 import re
 import sys
-import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -17,6 +16,7 @@ from codetrial.core.errors import InputError
 from codetrial.core.records import Record
 from codetrial.core.rows import read_rows
 from codetrial.core.text import read_text, unix_newlines
+from codetrial.languages.python.parsing import UNPARSABLE, parse_module
 
 # MapCoder wrote each argument as `str` does, so 12 and "12" look alike. A parameter is taken for
 # text where any of its values is no literal. These problems' statements say otherwise.
@@ -231,9 +231,8 @@ def _unflattened(inputs: Sequence[str], count: int, problem: str) -> list[list[A
 
 def _literal(text: str) -> Any:
     """The value that `str` writes as this text."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            value = ast.literal_eval(text)
-        return value if str(value) == text else _NO_LITERAL
-    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-        return _NO_LITERAL
+    with contextlib.suppress(*UNPARSABLE, TypeError):
+        match parse_module(text).body:
+            case [ast.Expr(node)] if str(value := ast.literal_eval(node)) == text:
+                return value
+    return _NO_LITERAL

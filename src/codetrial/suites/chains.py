@@ -10,7 +10,7 @@ from codetrial.core.checks.calls import Call
 from codetrial.core.records import Record
 from codetrial.core.tasks import Brief, Step, Task
 from codetrial.languages.python.chain_sources import join_parts
-from codetrial.languages.python.statements import parse
+from codetrial.languages.python.parsing import parse
 
 _ANSWER = "solution.py"
 _LONGEST_EXAMPLE = 2000

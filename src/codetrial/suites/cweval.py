@@ -9,8 +9,8 @@ from codetrial.core.checks import Pytest
 from codetrial.core.errors import InputError
 from codetrial.core.records import Record
 from codetrial.core.tasks import Step, Suite, Task
+from codetrial.languages.python.parsing import UNPARSABLE, parse_module
 from codetrial.languages.python.programs import PACKAGES
-from codetrial.languages.python.statements import UNPARSABLE, parse_module
 from codetrial.suites.datasets import read_records
 from codetrial.suites.humaneval import make_brief
 

@@ -1,13 +1,12 @@
 """HumanEval, by Mark Chen and colleagues (2021)."""
 
 import ast
-import contextlib
-import warnings
 
 from codetrial.core.checks import Script
 from codetrial.core.limits import Limits
 from codetrial.core.records import Record
 from codetrial.core.tasks import Brief, Step, Suite, SuiteOptions, Task
+from codetrial.languages.python.parsing import parse
 from codetrial.suites.datasets import Pin, choose_variant, locate, read_records
 
 PIN = Pin(
@@ -68,8 +67,7 @@ def _helpers(problem: Problem) -> str:
     if prompt.rstrip().endswith(('\n    """', "\n    '''")) and "class " not in prompt:
         return prompt
     for ending in ("", problem.canonical_solution, "\n    pass"):
-        with contextlib.suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
-            statements = ast.parse(prompt + ending).body
+        if (statements := parse(prompt + ending)) is not None:
             # The answer builds its results from its own copy of a class, so the tests take that.
             classes = {each.name for each in statements if isinstance(each, ast.ClassDef)}
             return prompt + ending + "".join(f"\ndel {name}" for name in sorted(classes))

@@ -7,7 +7,7 @@ from codetrial.core.errors import InputError
 from codetrial.core.limits import Limits
 from codetrial.core.records import Record
 from codetrial.core.tasks import Brief, Step, Suite, SuiteOptions, Task
-from codetrial.languages.python.statements import UNPARSABLE, parse_module
+from codetrial.languages.python.parsing import UNPARSABLE, parse_module
 from codetrial.suites.datasets import Pin, choose_variant, locate, read_records
 
 _GITHUB = "https://raw.githubusercontent.com"

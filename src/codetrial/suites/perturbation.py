@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from codetrial.core.checks import Pytest, Script
 from codetrial.core.tasks import Brief, Task
-from codetrial.languages.python.statements import parse
+from codetrial.languages.python.parsing import parse
 from codetrial.suites.prose import Line, identifiers, prose_lines, quoted_words
 
 _SHARE = 0.2

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from codetrial.core.tasks import Suite, SuiteOptions, Task
-from codetrial.languages.python.statements import compiles
+from codetrial.languages.python.parsing import compiles
 from codetrial.suites import humaneval
 from codetrial.suites.datasets import Pin, choose_variant, locate, read_records
 from codetrial.suites.humaneval import Problem

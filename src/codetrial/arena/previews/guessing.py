@@ -3,7 +3,7 @@
 import ast
 import re
 
-from codetrial.languages.python.statements import parse
+from codetrial.languages.python.parsing import parse
 
 DIAGRAM = re.compile(
     r"(?:---\n(?:.*\n){1,30}?---\n)?(?:\s*+%%.*+\n)*+\s*+"

@@ -4,7 +4,7 @@ import ast
 import re
 import sys
 
-from codetrial.languages.python.statements import parse
+from codetrial.languages.python.parsing import parse
 
 _LITERAL = re.compile(
     r"""//[^\n]*+|/\*[\s\S]*?(?:\*/|\Z)|`(?:[^`\\]|\\[\s\S])*+`?"""

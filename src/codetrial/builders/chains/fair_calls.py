@@ -9,7 +9,7 @@ from codetrial.builders.base import Unfit
 from codetrial.builders.chains.recordings import Case, in_turns
 from codetrial.builders.chains.statements import body_of, signature_of
 from codetrial.core.checks.calls import Call
-from codetrial.languages.python.statements import parse
+from codetrial.languages.python.parsing import parse
 from codetrial.suites.chains import expression
 
 _MOST_HIDDEN, _MOST_SHOWN = 12, 3

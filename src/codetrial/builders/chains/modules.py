@@ -11,7 +11,7 @@ from typing import NamedTuple
 from codetrial.builders.base import Unfit
 from codetrial.core.sources import LINK, Files
 from codetrial.languages.python.names import DEFINITIONS, FUNCTIONS, IMPORTS, Names
-from codetrial.languages.python.statements import parse
+from codetrial.languages.python.parsing import parse
 
 
 class Key(NamedTuple):

@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection
 
 from codetrial.builders.base import Unfit
 from codetrial.core.errors import ModelError
-from codetrial.languages.python.statements import parse
+from codetrial.languages.python.parsing import parse
 from codetrial.languages.replies import final_answer
 from codetrial.strategies.prompting import fenced
 

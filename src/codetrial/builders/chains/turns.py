@@ -18,7 +18,7 @@ from codetrial.core.environments import Environment
 from codetrial.core.tasks import Task
 from codetrial.graders import tests
 from codetrial.graders.base import Workshop
-from codetrial.languages.python.statements import parse
+from codetrial.languages.python.parsing import parse
 from codetrial.suites.chains import Link, call_fault, with_chain
 
 _UNSTEADY = "its results are not the same when it is called alone"

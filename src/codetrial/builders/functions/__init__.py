@@ -18,7 +18,7 @@ from codetrial.builders.functions.projects import open_studio, read_project, rec
 from codetrial.core.errors import InputError
 from codetrial.core.records import content_hash
 from codetrial.languages.python.names import FUNCTIONS
-from codetrial.languages.python.statements import parse
+from codetrial.languages.python.parsing import parse
 from codetrial.suites.folder.chains import ChainSettings, write_task
 
 _LONGEST_GIVEN = 12_000

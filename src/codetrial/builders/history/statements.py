@@ -2,12 +2,12 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Callable, Iterator
 
 from codetrial.builders.base import Unfit
 from codetrial.builders.history.commits import Change
 from codetrial.core.sources import File
+from codetrial.languages.python.parsing import parse
 from codetrial.languages.replies import final_answer
 from codetrial.strategies.prompting import fenced
 
@@ -70,12 +70,7 @@ def _new_names(change: Change) -> Iterator[str]:
 
 def _definitions(path: str, file: File | None) -> Iterator[tuple[str, str]]:
     """Each dotted name, with how it is called."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            module = ast.parse(file[0] if file else b"")
-    except (SyntaxError, ValueError, RecursionError):
-        return
-    for node in module.body:
+    for node in parse(file[0] if file else b"") or ():
         prefix, members = "", [node]
         if isinstance(node, ast.ClassDef):
             yield node.name, f"class {node.name}"

@@ -9,7 +9,7 @@ from codetrial.builders.chains.graph import Graph
 from codetrial.builders.chains.modules import Module, Modules, is_main_guard
 from codetrial.languages.python.chain_sources import join_parts
 from codetrial.languages.python.names import BUILTINS, DEFINITIONS, IMPORTS, Names
-from codetrial.languages.python.statements import parse
+from codetrial.languages.python.parsing import parse, parse_module
 from codetrial.suites.apps import PRELUDE
 
 MODULE = "solution"
@@ -46,7 +46,7 @@ def _as_program(body: list[ast.stmt]) -> tuple[str, str]:
     entry = next(name for name in choices if name not in names.binds | names.uses)
     used = Names(kept)
     shared = sorted(Names(script).binds & (used.uses | used.changes | used.binds))
-    (wrapper,) = ast.parse(f"def {entry}(): pass").body
+    (wrapper,) = parse_module(f"def {entry}(): pass").body
     assert isinstance(wrapper, ast.FunctionDef)
     wrapper.body = [*([ast.Global(shared)] if shared else []), *script] or wrapper.body
     return _text([*kept, wrapper]), entry
@@ -89,9 +89,9 @@ def _as_function(body: list[ast.stmt], function: str) -> tuple[str, str]:
             nodes.append(node)
     names = Names(nodes)
     lacking = names.uses - names.binds - BUILTINS
-    assumed = [node for node in ast.parse(PRELUDE).body if Names([node]).binds & lacking]
+    assumed = [node for node in parse_module(PRELUDE).body if Names([node]).binds & lacking]
     if lacking - Names(assumed).binds:
-        assumed += [node for node in ast.parse(PRELUDE).body if "*" in Names([node]).binds]
+        assumed += [node for node in parse_module(PRELUDE).body if "*" in Names([node]).binds]
     return _text([*assumed, *nodes]), name
 
 

@@ -15,7 +15,7 @@ from codetrial.graders import tests
 from codetrial.languages.python.chain_sources import as_program
 from codetrial.languages.python.extraction import extract
 from codetrial.languages.python.names import Names
-from codetrial.languages.python.statements import parse
+from codetrial.languages.python.parsing import parse
 from codetrial.strategies.prompting import fenced
 from codetrial.suites.apps import stated_tolerance
 

@@ -15,7 +15,7 @@ from codetrial.engine.checks.snapshot import Files
 from codetrial.engine.execution import Progress
 from codetrial.graders.base import Workshop
 from codetrial.languages.python import programs
-from codetrial.languages.python.statements import parse
+from codetrial.languages.python.parsing import parse
 from codetrial.languages.python.telling import events_in, last_words
 from codetrial.sandbox.jobs import Execution, Job
 

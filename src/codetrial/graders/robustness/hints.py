@@ -5,7 +5,7 @@ import re
 
 from codetrial.core.checks import Check, Pytest, Script
 from codetrial.core.tasks import Task
-from codetrial.languages.python.statements import UNPARSABLE, parse_module
+from codetrial.languages.python.parsing import UNPARSABLE, parse_module
 
 _IN_THE_PROMPT = {
     "bounded": r"\w\)? *(<=?|(?<![-=>])>=?|≤|≥) *-?\d|\d *(<=?|≤) *\w|between \S+ and \d|"

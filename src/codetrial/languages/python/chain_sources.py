@@ -7,11 +7,11 @@ from collections.abc import Iterable
 
 from codetrial.core.text import unix_newlines
 from codetrial.languages.python.names import FUNCTIONS, Names
+from codetrial.languages.python.parsing import parse
 from codetrial.languages.python.statements import (
     Statement,
     bound_by,
     join_statements,
-    parse,
     reachable,
     split_statements,
     used_by,

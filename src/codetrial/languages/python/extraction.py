@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from codetrial.core.tasks import Brief
 from codetrial.languages.python.names import BUILTINS
+from codetrial.languages.python.parsing import parse
 from codetrial.languages.python.reply.drafts import Drafts
 from codetrial.languages.python.reply.merging import apply_diff
 from codetrial.languages.python.reply.stubs import Stub
@@ -13,7 +14,6 @@ from codetrial.languages.python.statements import (
     Statement,
     bound_by,
     join_statements,
-    parse,
     split_statements,
     used_by,
 )

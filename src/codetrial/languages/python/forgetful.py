@@ -2,7 +2,7 @@
 
 import ast
 
-from codetrial.languages.python.statements import parse
+from codetrial.languages.python.parsing import parse
 
 _STATELESS = frozenset({
     "bisect", "cmath", "collections", "functools", "heapq", "itertools", "math", "operator", "re",

@@ -7,7 +7,7 @@ import random
 from collections.abc import Iterator
 
 from codetrial.core.records import Record
-from codetrial.languages.python.statements import UNPARSABLE, compiles, parse_module
+from codetrial.languages.python.parsing import UNPARSABLE, compiles, parse_module
 
 _SWAPS: dict[type[ast.AST], type[ast.AST]] = {
     ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt,

@@ -2,20 +2,12 @@
 
 import ast
 import re
-import threading
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from codetrial.core.text import unix_newlines
 from codetrial.languages.python.names import DEFINITIONS, FUNCTIONS, IMPORTS, Names
-
-UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
-_FILE_NAME = "<source>"
-# A model's invalid escape sequence is not the user's concern.
-warnings.filterwarnings("ignore", module=_FILE_NAME)
-# Some releases of Python 3.11 keep the parser's depth count in state that threads share.
-_PARSING = threading.Lock()
+from codetrial.languages.python.parsing import parse
 
 _STRING_OR_COMMENT = (
     r'''"""(?:[^"\\]|\\[\s\S]|"(?!""))*+"""|\'\'\'(?:[^'\\]|\\[\s\S]|'(?!''))*+\'\'\''''
@@ -117,28 +109,6 @@ def _does_nothing(node: ast.stmt) -> bool:
         case ast.Raise(ast.Name(error) | ast.Call(ast.Name(error))):
             return error == "NotImplementedError"
     return False
-
-
-def parse_module(source: str) -> ast.Module:
-    """Silent, and safe from many threads. It may raise any of UNPARSABLE."""
-    with _PARSING:
-        return ast.parse(source, _FILE_NAME)
-
-
-def parse(source: str) -> list[ast.stmt] | None:
-    try:
-        return parse_module(source).body
-    except UNPARSABLE:
-        return None
-
-
-def compiles(source: str) -> bool:
-    """Some code only parses, such as `break` outside a loop."""
-    try:
-        compile(source, _FILE_NAME, "exec", dont_inherit=True)
-    except UNPARSABLE:
-        return False
-    return True
 
 
 def split_statements(text: str) -> list[Statement]:

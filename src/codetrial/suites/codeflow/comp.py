@@ -9,12 +9,8 @@ from msgspec.structs import replace
 from codetrial.core.checks.calls import Call
 from codetrial.core.checks.stdio import Stdio, StdioTest
 from codetrial.languages.python.chain_sources import as_module, signature_of
-from codetrial.languages.python.statements import (
-    join_statements,
-    parse,
-    reachable,
-    split_statements,
-)
+from codetrial.languages.python.parsing import parse
+from codetrial.languages.python.statements import join_statements, reachable, split_statements
 from codetrial.suites.chains import Chain, expression
 from codetrial.suites.codeflow.records import (
     TOLERANCE,

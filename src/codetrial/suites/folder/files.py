@@ -15,7 +15,7 @@ from codetrial.core.limits import MEBIBYTE, Limits
 from codetrial.core.records import Record, Tree
 from codetrial.core.tasks import Step, Task
 from codetrial.core.text import read_text
-from codetrial.languages.python.statements import UNPARSABLE, parse_module
+from codetrial.languages.python.parsing import UNPARSABLE, parse_module
 
 T = TypeVar("T")
 _SEE = "docs/suites.md lists the settings."

@@ -12,7 +12,7 @@ from codetrial.core.checks.stdio import TOLERANCE, Stdio, StdioTest, expect_deci
 from codetrial.core.errors import InputError
 from codetrial.core.tasks import Step, Task
 from codetrial.core.text import read_text
-from codetrial.languages.python.statements import parse
+from codetrial.languages.python.parsing import parse
 from codetrial.suites.folder.files import (
     TaskSettings,
     entries_of,

@@ -16,7 +16,7 @@ from codetrial.core.limits import MEBIBYTE
 from codetrial.core.records import Record, Tree
 from codetrial.core.tasks import Brief, Step, Task
 from codetrial.core.text import MAX_TEXT_BYTES, read_text
-from codetrial.languages.python.statements import parse
+from codetrial.languages.python.parsing import parse
 from codetrial.suites.folder.files import (
     STEP,
     TaskSettings,

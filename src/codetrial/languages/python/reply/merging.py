@@ -4,11 +4,11 @@ import ast
 import re
 
 from codetrial.languages.python.names import FUNCTIONS
+from codetrial.languages.python.parsing import parse
 from codetrial.languages.python.statements import (
     Statement,
     first_line,
     margin,
-    parse,
     reindent,
     split_statements,
 )
