@@ -64,6 +64,24 @@ def test_no_way_out_is_a_pass_or_an_error(examine, body):
     assert examine(f"def solve(): {body}", tests).status in ("fail", "crash")
 
 
+@pytest.mark.parametrize("way", ["skip", "xfail"])
+def test_an_answer_in_the_tests_process_cannot_excuse_itself(examine, way):
+    tests = "def test_first(): pass\ndef test_it(): assert solve() == 5"
+    answer = f"import pytest\ndef solve(): pytest.{way}()"
+    assert examine(answer, tests, shared=True).status == "fail"
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_the_tests_may_expect_their_own_failure(examine, shared):
+    tests = """
+        def test_first(): pass
+        @pytest.mark.xfail
+        def test_marked(): solve()
+        def test_called(): pytest.xfail()
+    """
+    assert examine("def solve(): raise ValueError", tests, shared=shared).status == "pass"
+
+
 def test_dying_is_not_the_exception_that_a_test_expects(examine):
     tests = "def test_it():\n    with pytest.raises(BaseException): solve()"
     assert examine("import os\ndef solve(): os._exit(1)", tests).status == "crash"

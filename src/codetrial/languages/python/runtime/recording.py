@@ -42,7 +42,8 @@ class Recorder:
         result = (yield).get_result()
         error = call.excinfo.value if call.excinfo else None
         # The tests may skip themselves, but nothing that the answer raises can.
-        skipped = (result.skipped and not self._is_theirs(error)) or hasattr(result, "wasxfail")
+        marked = hasattr(result, "wasxfail") and not isinstance(error, pytest.xfail.Exception)
+        skipped = marked or (result.skipped and not self._is_theirs(error))
         if (result.passed and call.when == "call") or skipped:
             self._done.add(item.nodeid)
             self._passed += not skipped
