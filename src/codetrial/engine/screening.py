@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -23,6 +24,15 @@ _MOST_LISTED = 10
 _REASON_WIDTH = 200
 
 
+class _Failure(NamedTuple):
+    status: str
+    detail: str
+
+    def reason(self) -> str:
+        text = " ".join(f"{self.status}: {self.detail}".split())
+        return text if len(text) <= _REASON_WIDTH else f"{text[: _REASON_WIDTH - 3]}..."
+
+
 @dataclass(frozen=True, kw_only=True)
 class Screener:
     """For suites that set `screen`. It returns each with its `left_out` and notes filled in."""
@@ -32,12 +42,14 @@ class Screener:
     crew: Crew
     progress: Callable[[str, int, int], None]
 
-    def choose(self, suites: Sequence[Suite], options: Options) -> list[tuple[Suite, list[Task]]]:
-        """As `select_tasks` does, but `--limit` counts only tasks that can be used."""
-        chosen = list(zip(suites, select_tasks(suites, options.tasks, options.limit), strict=True))
+    def choose(
+        self, suites: Sequence[Suite], selected: Sequence[list[Task]], options: Options
+    ) -> list[tuple[Suite, list[Task]]]:
+        """Takes what `select_tasks` gave, and makes `--limit` count only tasks that can be used."""
+        chosen = list(zip(suites, selected, strict=True))
         if not any(suite.screen and tasks for suite, tasks in chosen):
             return chosen
-        wide = select_tasks(suites, options.tasks, None)
+        wide = select_tasks(suites, options.tasks, None) if options.limit else selected
         if options.tasks:
             # What was left out on loading is none of the tasks that were named.
             chosen = [(replace(s, left_out={}) if s.screen else s, tasks) for s, tasks in chosen]
@@ -66,40 +78,38 @@ class Screener:
         # A changed prompt has its origin's tests, and so shares its fate.
         waiting = [task for task in tasks if task.origin not in names]
         usable: set[str] = set()
-        left_out: dict[str, str] = {}
+        failed: dict[str, _Failure] = {}
         wanted, done = min(limit or len(waiting), len(waiting)), itertools.count(1)
 
-        def examine(task: Task) -> str:
-            reason = self._why_unusable(task)
-            self.progress("checking references", next(done), wanted + len(left_out))
-            return reason
+        def examine(task: Task) -> _Failure | None:
+            failure = self._failure_of(task)
+            self.progress("checking references", next(done), wanted + len(failed))
+            return failure
 
         while batch := waiting[: wanted - len(usable)]:
             del waiting[: len(batch)]
-            reasons = workshop_of(self.crew, self.plan.grading).map(examine, batch)
-            for task, reason in zip(batch, reasons, strict=True):
-                if reason:
-                    left_out[task.id] = reason
+            failures = workshop_of(self.crew, self.plan.grading).map(examine, batch)
+            for task, failure in zip(batch, failures, strict=True):
+                if failure:
+                    failed[task.id] = failure
                 else:
                     usable.add(task.id)
-        ours = all(reason.startswith("error:") for reason in left_out.values())
-        left_out |= suite.left_out
+        left_out = {name: failure.reason() for name, failure in failed.items()} | suite.left_out
         notes = _notes(left_out)
         if not usable:
+            ours = all(failure.status == "error" for failure in failed.values())
             fault = SandboxError if ours else InputError
             raise fault("\n".join([f"no chosen task of {suite.name} can be used.", *notes]))
         kept = [task for task in tasks if task.id in usable or task.origin in usable]
         return replace(suite, left_out=left_out, notes=(*suite.notes, *notes)), kept
 
-    def _why_unusable(self, task: Task) -> str:
+    def _failure_of(self, task: Task) -> _Failure | None:
         if not task.reference:
-            return ""
+            return None
         grade = self._grade_reference(task)
         # A chain's last answer can pass where one of its earlier turns does not.
         parts = [(grade.status, grade.detail), *((c.status, c.detail) for c in grade.checks)]
-        failed = next((f"{status}: {detail}" for status, detail in parts if status != "pass"), "")
-        reason = " ".join(failed.split())
-        return reason if len(reason) <= _REASON_WIDTH else f"{reason[: _REASON_WIDTH - 3]}..."
+        return next((part for part in map(_Failure._make, parts) if part.status != "pass"), None)
 
     def _grade_reference(self, task: Task) -> Grade:
         name, grading = content_hash(task), replace(self.plan.grading, extent="verdict")

@@ -55,9 +55,9 @@ class Session:
         conditions = planning.make_conditions(options)
         plan = planning.make_plan("run", options, conditions, self.command)
         suites = planning.load_suites(options)
-        named = itertools.chain(*select_tasks(suites, options.tasks, options.limit))
-        with self._crew(plan, named) as crew:
-            chosen = self._screener(plan, crew).choose(suites, options)
+        selected = select_tasks(suites, options.tasks, options.limit)
+        with self._crew(plan, itertools.chain(*selected)) as crew:
+            chosen = self._screener(plan, crew).choose(suites, selected, options)
             return self._start(self._with_tasks(plan, chosen, options), crew)
 
     def _with_tasks(

@@ -84,7 +84,7 @@ def _write_file(path: str, data: bytes, mode: int) -> None:
 def read(root: str, most_bytes: int, built: bool = True) -> dict[str, tuple[bytes, int]]:
     """Without `built`, what a compiler made is left out."""
     files = {}
-    for name, entry in _walk(root, ""):
+    for name, entry in _walk(root):
         if not built and (name.endswith(_BUILT) or name.startswith("build/")):
             continue
         status = entry.stat(follow_symlinks=False)
@@ -103,8 +103,8 @@ def is_litter(name: str) -> bool:
     return any(map(_LITTER.fullmatch, name.split("/")))
 
 
-def _walk(folder: str, prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
-    waiting = [(folder, prefix)]
+def _walk(root: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    waiting = [(root, "")]
     while waiting:
         folder, prefix = waiting.pop()
         with os.scandir(folder) as entries:
