@@ -57,6 +57,8 @@ def test_a_bad_settings_file_is_named(cli, tmp_path, text, cause):
     [
         ("run", "--model"),
         ("run humanevil --model noop", "Did you mean humaneval?"),
+        ("run ~no-such-user/tasks --model noop", "no suite or folder"),
+        ("run humaneval --data ~no-such-user/d --model noop", "~no-such-user/d"),
         ("run --model gpt --limit 1", "openai/NAME"),
         ("run --model openai/m --limit 1", "OPENAI_API_KEY"),
         ("run --model noop --tasks nope", "'nope' is not in"),

@@ -12,6 +12,7 @@ import tomli_w
 from codetrial.builders.base import Builder, BuildOptions, Draft, Dropped, Site
 from codetrial.core.attempts import Answer
 from codetrial.core.errors import InputError, SandboxError, StopRun
+from codetrial.core.folders import expanded
 from codetrial.core.locks import locked
 from codetrial.core.records import Record
 from codetrial.core.tasks import Task
@@ -77,7 +78,7 @@ def _room(options: BuildOptions, kept: list[Kept], workshop: Workshop) -> int:
 
 
 def _suite_folder(name: str) -> Path:
-    output = Path(name).expanduser()
+    output = expanded(name)
     try:
         output.mkdir(parents=True, exist_ok=True)
     except OSError as error:

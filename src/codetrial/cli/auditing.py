@@ -1,12 +1,12 @@
 """`audit`, `export` and `import`."""
 
 from argparse import Namespace
-from pathlib import Path
 
 import msgspec
 
 from codetrial.cli.console import print_json
 from codetrial.core.errors import FAILED, InputError
+from codetrial.core.folders import expanded
 from codetrial.core.text import printable
 from codetrial.engine.history import events
 from codetrial.reports.audit import BLIND_SPOT, print_audit
@@ -52,7 +52,7 @@ def export(arguments: Namespace) -> int:
                 f"the store fails its audit: {found.problems[0]}. "
                 "See `codetrial audit`, or add --no-audit."
             )
-        done = export_runs(store, runs, Path(name).expanduser(), (found and found.head) or "")
+        done = export_runs(store, runs, expanded(name), (found and found.head) or "")
     if arguments.json:
         print_json(done)
     else:
@@ -63,7 +63,7 @@ def export(arguments: Namespace) -> int:
 def import_file(arguments: Namespace) -> int:
     from codetrial.engine.bundles.importing import import_bundle
 
-    done = import_bundle(Path(arguments.file).expanduser(), trust=arguments.trust)
+    done = import_bundle(expanded(arguments.file), trust=arguments.trust)
     if arguments.json:
         print_json({"runs": done})
         return 0

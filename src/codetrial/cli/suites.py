@@ -2,10 +2,10 @@
 
 import shlex
 from argparse import Namespace
-from pathlib import Path
 
 from codetrial.cli.console import Reporter, options_from, print_json
 from codetrial.core.errors import FAILED
+from codetrial.core.folders import expanded
 from codetrial.core.options import Options
 from codetrial.core.tasks import Suite, Task
 from codetrial.core.text import printable
@@ -31,7 +31,7 @@ def list_suites(arguments: Namespace) -> int:
 
 
 def new(arguments: Namespace) -> int:
-    files = write_template(Path(arguments.folder).expanduser())
+    files = write_template(expanded(arguments.folder))
     if arguments.json:
         print_json({"files": list(map(str, files))})
     else:

@@ -3,12 +3,12 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 from codetrial.cli.console import print_json
 from codetrial.cli.running import session_for
 from codetrial.compat.swebench import evaluate, write_reports
 from codetrial.core.errors import INCOMPLETE
+from codetrial.core.folders import expanded
 from codetrial.core.options import parse_options
 from codetrial.core.text import printable
 from codetrial.store.store import Store
@@ -29,7 +29,7 @@ def main(arguments: Sequence[str]) -> int:
     name = given.run or _evaluate(given, arguments)
     with Store() as store:
         run = store.find_run(name)
-        folder = Path(given.report_dir).expanduser()
+        folder = expanded(given.report_dir)
         reports = dict(write_reports(run, store, folder, given.run_id or run.id))
     if given.json:
         print_json({"run": run.id, "reports": {str(path): r for path, r in reports.items()}})

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from codetrial.core.attempts import Answer, Outcome
 from codetrial.core.checks import Repository
 from codetrial.core.errors import InputError
+from codetrial.core.folders import expanded
 from codetrial.core.options import Options
 from codetrial.core.plans import Run
 from codetrial.core.samples import read_samples, samples_from
@@ -45,7 +46,7 @@ def evaluate(
 ) -> str:
     """The run's id."""
     data = None if dataset is None or _LITE.fullmatch(dataset) else dataset
-    if data and not Path(data).expanduser().exists():
+    if data and not expanded(data).exists():
         raise InputError(
             f"{data} is no file, and only SWE-bench Lite is known by name. Save the instances as "
             "JSON Lines, as docs/repositories.md shows, and name that file."

@@ -15,6 +15,7 @@ import msgspec
 
 from codetrial.core import text
 from codetrial.core.errors import InputError
+from codetrial.core.folders import expanded
 from codetrial.core.limits import MEBIBYTE
 from codetrial.core.records import Record
 
@@ -74,7 +75,7 @@ def json_type(value: object) -> str:
 def _read_chunks(source: str | Path) -> Iterator[bytes]:
     try:
         if str(source) != "-":
-            with Path(source).expanduser().open("rb") as file:
+            with expanded(source).open("rb") as file:
                 yield from iter(partial(file.read, _CHUNK_BYTES), b"")
         elif sys.stdin is not None:
             yield from iter(partial(sys.stdin.buffer.read, _CHUNK_BYTES), b"")

@@ -9,6 +9,7 @@ from codetrial.core.attempts import Answer
 from codetrial.core.chat import Reply
 from codetrial.core.checks import Pytest
 from codetrial.core.errors import InputError
+from codetrial.core.folders import expanded
 from codetrial.core.tasks import Brief
 from codetrial.core.text import read_text
 from codetrial.languages.names import LANGUAGES
@@ -23,7 +24,7 @@ def load_prompts(names: Sequence[str], replacements: Mapping[str, str]) -> dict[
     prompts = {}
     for name in names:
         ours = _PROMPTS / f"{name}.md"
-        path = Path(replacements.get(name, ours)).expanduser()
+        path = expanded(replacements.get(name, ours))
         prompts[name] = read_text(path).strip()
         if not prompts[name]:
             raise InputError(f"{path}: the prompt is empty. Write it, starting from {ours}.")

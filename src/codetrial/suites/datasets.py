@@ -13,7 +13,7 @@ from typing import TypeVar
 import msgspec
 
 from codetrial.core.errors import InputError
-from codetrial.core.folders import cache_folder, data_folder
+from codetrial.core.folders import cache_folder, data_folder, expanded
 from codetrial.core.records import Record
 from codetrial.core.rows import read_rows
 
@@ -49,7 +49,7 @@ class Pin(Record):
 def locate(pin: Pin, chosen: str | None = None) -> Path:
     """`chosen` is a file that the user names outright."""
     if chosen:
-        return Path(chosen).expanduser()
+        return expanded(chosen)
     cached = cache_folder() / "data" / pin.name
     # A file of the same name is the likeliest, and opening all the others takes a while.
     for path in (*sorted(_searched(), key=lambda path: path.name != pin.name), cached):

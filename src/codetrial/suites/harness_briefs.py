@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from codetrial.core.errors import InputError
+from codetrial.core.folders import expanded
 from codetrial.core.tasks import Brief, SuiteOptions
 from codetrial.languages.names import LANGUAGES
 from codetrial.suites.datasets import Pin, locate
@@ -24,7 +25,7 @@ def completion_brief(language: str, stub: str, entry_point: str, stop: tuple[str
 def files_of(suite: str, pins: Mapping[str, Pin], options: SuiteOptions) -> list[Path]:
     """The one that `--data` or `--language` names, or else that of each language."""
     if options.data:
-        return [Path(options.data).expanduser()]
+        return [expanded(options.data)]
     if options.language and options.language not in pins:
         raise InputError(
             f"{suite} has no {options.language} tasks. Choose from: {', '.join(pins)}."

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from codetrial.core.folders import expanded
 from codetrial.core.tasks import Suite, SuiteOptions, Task
 from codetrial.languages.python.parsing import compiles
 from codetrial.suites import humaneval
@@ -25,7 +26,7 @@ def load(options: SuiteOptions) -> Suite:
     if options.data:
         # One file has no unchanged prompts to be compared with, so it is a plain suite.
         change = next((c for f in FILES for c in FILES[f] if _is(f, c, options.data)), "")
-        sound, spoilt = _tasks(Path(options.data).expanduser(), change)
+        sound, spoilt = _tasks(expanded(options.data), change)
         unusable = tuple(task.id for task in spoilt)
         return Suite(name="recode", tasks=tuple(sound), unusable=unusable, notes=_note(spoilt))
     nominal = _pin("nominal/humaneval_partial.jsonl", PARTIAL)
@@ -61,7 +62,7 @@ def _change_pin(family: str, change: str) -> Pin:
 
 
 def _is(family: str, change: str, file: str) -> bool:
-    return _change_pin(family, change).matches(Path(file).expanduser())
+    return _change_pin(family, change).matches(expanded(file))
 
 
 def _tasks(path: Path, change: str) -> tuple[list[Task], list[Task]]:

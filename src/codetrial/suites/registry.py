@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from codetrial.core.errors import InputError
+from codetrial.core.folders import expanded
 from codetrial.core.plugins import Registry
 from codetrial.core.tasks import Suite, SuiteOptions, Task
 from codetrial.languages.names import LANGUAGES
@@ -43,7 +44,7 @@ def load_suite(name: str, options: SuiteOptions) -> Suite:
     """A name wins over a folder of that name, which can be written as ./name."""
     if load := SUITES.find(name):
         suite: Suite = load(options)
-    elif (folder := Path(name).expanduser()).is_dir():
+    elif (folder := expanded(name)).is_dir():
         suite = _load_folder(folder, options)
     else:
         from difflib import get_close_matches
@@ -82,7 +83,7 @@ def load_security(options: SuiteOptions) -> Suite:
         return _load_folder(_BUILT_IN / "security", options)
     from codetrial.suites import cweval
 
-    return cweval.load(Path(options.data).expanduser())
+    return cweval.load(expanded(options.data))
 
 
 def _load_folder(folder: Path, options: SuiteOptions) -> Suite:

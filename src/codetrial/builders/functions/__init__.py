@@ -4,7 +4,6 @@ import ast
 import datetime
 import functools
 from collections.abc import Iterator
-from pathlib import Path
 
 from codetrial.builders.base import Draft, Dropped, Site, Unfit
 from codetrial.builders.chains.assembly import Assembled, Turn, assemble
@@ -16,6 +15,7 @@ from codetrial.builders.chains.turns import Selector
 from codetrial.builders.functions.dates import Dates
 from codetrial.builders.functions.projects import open_studio, read_project, record_tests
 from codetrial.core.errors import InputError
+from codetrial.core.folders import expanded
 from codetrial.core.records import content_hash
 from codetrial.languages.python.names import FUNCTIONS
 from codetrial.languages.python.parsing import parse
@@ -25,7 +25,7 @@ _LONGEST_GIVEN = 12_000
 
 
 def build(site: Site) -> Iterator[Draft | Dropped]:
-    source = Path(site.options.source).expanduser().resolve()
+    source = expanded(site.options.source).resolve()
     project = read_project(source, site.options.python)
     graph = Graph(project.modules)
     for module in project.modules.by_name.values():

@@ -13,6 +13,7 @@ from codetrial.builders.history.commits import Change, Commit, History
 from codetrial.builders.history.runs import Findings, study
 from codetrial.builders.history.statements import statement_for
 from codetrial.core.errors import InputError, ModelError, SandboxError
+from codetrial.core.folders import expanded
 from codetrial.repositories.snapshots import Snapshots, cached
 from codetrial.suites.folder.repository import REFERENCE, SOURCES, TESTS
 
@@ -51,7 +52,7 @@ def _draft(commit: Commit, change: Change, found: Findings, site: Site) -> Draft
         return Dropped(name=commit.task_id, reason=str(reason))
 
     def write(folder: Path) -> None:
-        Snapshots(Path(site.options.output).expanduser() / SOURCES).put(change.before)
+        Snapshots(expanded(site.options.output) / SOURCES).put(change.before)
         settings = {
             "kind": "repository",
             "commit": commit.id,

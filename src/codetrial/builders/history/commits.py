@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 
 from codetrial.builders.base import Unfit
 from codetrial.core.errors import InputError
+from codetrial.core.folders import expanded
 from codetrial.core.git import GitFailed, run_git
 from codetrial.core.sources import PLAIN_FILE, Changes, Files
 from codetrial.repositories.declarations import is_declaration
@@ -58,7 +59,7 @@ class History:
 
     @classmethod
     def at(cls, name: str) -> Self:
-        folder = Path(name).expanduser()
+        folder = expanded(name)
         if not folder.is_dir():
             raise InputError(f"{name}: there is no such folder. Name a git repository's clone.")
         try:

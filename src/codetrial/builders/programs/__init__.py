@@ -5,7 +5,6 @@ import functools
 import json
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Literal
 
 from msgspec.structs import replace
@@ -22,6 +21,7 @@ from codetrial.builders.programs.solutions import Solution, official, solve
 from codetrial.core.checks.calls import Call
 from codetrial.core.checks.stdio import TOLERANCE, StdioTest
 from codetrial.core.environments import Environment
+from codetrial.core.folders import expanded
 from codetrial.core.sources import PLAIN_FILE, Source
 from codetrial.languages.python.chain_sources import signature_of
 from codetrial.repositories.sources import Checkout
@@ -46,7 +46,7 @@ _MEDIUM_RATING, _HARD_RATING = 1400, 2100
 
 
 def build(site: Site) -> Iterator[Draft | Dropped]:
-    found = read_contests(Path(site.options.source).expanduser())
+    found = read_contests(expanded(site.options.source))
     yield from (each for each in found if isinstance(each, Dropped))
     contests = [c for c in found if isinstance(c, Contest) and _task_id(c) not in site.known]
     if site.options.codeforces and contests:

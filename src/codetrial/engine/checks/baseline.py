@@ -5,13 +5,13 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from pathlib import Path
 
 import msgspec
 
 from codetrial.core.check_reports import Placed
 from codetrial.core.errors import InputError
 from codetrial.core.findings import Finding
+from codetrial.core.folders import expanded
 from codetrial.core.records import Record, content_hash
 from codetrial.core.text import read_text
 from codetrial.engine.rows import write_lines
@@ -70,7 +70,7 @@ def _scope(lines: Sequence[str]) -> str:
 
 
 def read_baseline(name: str) -> tuple[Accepted, ...]:
-    path = Path(os.path.expanduser(name))
+    path = expanded(name)
     if not os.path.exists(path):
         raise InputError(f"{name}: there is no such baseline. Make it with --write-baseline FILE.")
     try:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from codetrial.core.errors import InputError
-from codetrial.core.folders import store_folder
+from codetrial.core.folders import expanded, store_folder
 from codetrial.core.git import GitFailed, top_of
 from codetrial.engine.checks import git
 
@@ -61,7 +61,7 @@ def as_text(name: str | Path) -> str:
 def locate(names: Sequence[str]) -> list[Path]:
     paths = []
     for name in names:
-        path = Path(os.path.expanduser(name))
+        path = expanded(name)
         if not name or not (os.path.isdir(path) or os.path.isfile(path)):
             raise InputError(f"{name}: there is no such file or folder. Check the path.")
         paths.append(path.resolve() if path.is_dir() else path.parent.resolve() / path.name)
@@ -89,7 +89,7 @@ def find_project(paths: Sequence[Path]) -> Project:
 
 def is_shared(folder: Path) -> bool:
     """Such a folder holds much that has nothing to do with a script that lies in it."""
-    home = Path(os.path.expanduser("~")).resolve()
+    home = expanded("~").resolve()
     return folder in (home, *home.parents, Path(tempfile.gettempdir()).resolve())
 
 

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from codetrial.core.errors import InputError
-from codetrial.core.folders import cache_folder
+from codetrial.core.folders import cache_folder, expanded
 from codetrial.core.records import content_hash
 from codetrial.models.local.checkpoint import read_config
 from codetrial.models.local.precision import LARGEST_WEIGHT
@@ -31,7 +31,7 @@ _HUB_ID = r"(\w[\w.-]*/)?\w[\w.-]*(@[\w./-]+)?"
 
 def prepare(name: str) -> tuple[Path, str]:
     """The converted model's folder, and the revision of the weights that it was made from."""
-    folder = Path(name).expanduser()
+    folder = expanded(name)
     try:
         target = _from_folder(folder, name) if folder.is_dir() else _from_hub(name)
         return target, (target / "revision").read_text()

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from codetrial.core.environments import Environment
 from codetrial.core.errors import InputError
+from codetrial.core.folders import expanded
 from codetrial.core.limits import Limits
 from codetrial.core.rows import read_rows
 from codetrial.core.tasks import Suite, SuiteOptions, Task
@@ -61,7 +62,7 @@ def load_comp(options: SuiteOptions) -> Suite:
     def build(problem: Problem, task: Task) -> Task:
         return with_chain(task, _sound(comp_chain(problem)))
 
-    return _suite("codeflow-comp", Path(options.data).expanduser(), build)
+    return _suite("codeflow-comp", expanded(options.data), build)
 
 
 def _sound(chain: Chain) -> Chain:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codetrial.core.errors import InputError
+from codetrial.core.folders import expanded
 from codetrial.core.sources import Files
 from codetrial.repositories import origins, snapshots
 from codetrial.repositories.declarations import is_declaration
@@ -36,7 +37,7 @@ class Found(NamedTuple):
 class Finder:
     def __init__(self, named: str | None, commits: Iterable[str]) -> None:
         self.has_stood_in = False
-        self._top = Path(named).expanduser() if named else None
+        self._top = expanded(named) if named else None
         if self._top and not (self._top.is_dir() or _is_archive(self._top)):
             raise InputError(f"--source: {named} is no folder and no tar archive. Check the path.")
         self._entries = entries_of(self._top) if self._top and self._top.is_dir() else []
