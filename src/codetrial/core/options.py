@@ -1,7 +1,6 @@
 """Everything that a person can set: by flag, by keyword or in codetrial.toml, in that order."""
 
 import datetime
-import math
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -110,8 +109,6 @@ def parse_options(given: Mapping[str, Any], where: str = "") -> Options:
 def _normalised(name: str, value: Any) -> Any:
     if isinstance(value, os.PathLike):
         value = os.fspath(value)
-    if isinstance(value, float) and math.isnan(value):
-        return str(value)
     if name not in _LISTS:
         return value
     items = value if isinstance(value, list | tuple | range) else [value]
