@@ -1,15 +1,29 @@
 """A loop is cut short only where it could never end."""
 
+import sys
 import textwrap
 
 import pytest
 
 from codetrial.core.checks import Script
+from codetrial.core.environments import Environment
 from codetrial.core.limits import Limits
 from codetrial.graders.checking import Trial
 
-LONG = 3_000_000
-"""Rounds that last well past the first look."""
+LONG = 1_000_000
+"""Rounds that last for several looks."""
+LOOKED_AT_OFTEN = """
+def hurry(s=__import__("_sig" + "nal")):
+    ring = getattr(s, "getsig" + "nal")(s.SIGVTALRM)
+    def again(*arguments):
+        ring(*arguments)
+        s.setitimer(s.ITIMER_VIRTUAL, 0.005)
+    if callable(ring):
+        getattr(s, "sig" + "nal")(s.SIGVTALRM, again)
+        s.setitimer(s.ITIMER_VIRTUAL, 0.001)
+hurry()
+"""
+"""Else a fast machine would finish before the first look."""
 
 ENDLESS = {
     "nothing": "def f():\n    while True:\n        pass",
@@ -45,6 +59,15 @@ ENDLESS = {
                 n = 0
                 while n < 3:
                     n = n + 1
+        """,
+    "an error that is caught": """
+        def f():
+            while True:
+                try:
+                    raise ValueError([1])
+                except ValueError as error:
+                    if not error.args[0].pop():
+                        break
         """,
     "on loading": "n = 1\nwhile n:\n    n = -n\ndef f(): pass",
 }
@@ -212,6 +235,103 @@ ENDING = {
             file = None
             assert open("note").read() == "kept"
         """,
+    "a list kept in math": f"""
+        import math
+        math.rest = [0] + [1] * {LONG}
+        def f():
+            while math.rest.pop():
+                pass
+        """,
+    "an exception from outside": f"""
+        def f():
+            try:
+                raise ValueError([0] + [1] * {LONG // 4})
+            except ValueError:
+                while True:
+                    try:
+                        raise
+                    except ValueError as error:
+                        if not error.args[0].pop():
+                            break
+        """,
+    "a built-in that a comprehension hides": """
+        import builtins, time
+        builtins.now = time.process_time
+        def f():
+            [now for now in ()]
+            while now() < 0.1:
+                pass
+        """,
+    "a thread that starts during a look": """
+        import sys, threading
+        def f(done=[]):
+            timer = threading.Timer(0.1, done.append, [1])
+            while not done:
+                while timer and not timer.tracing():
+                    pass
+                timer = timer and timer.start()
+        threading.Timer.tracing = lambda self, rest=iter(range(2_000_000, -1, -1)): (
+            sys.gettrace() or not next(rest)
+        )
+        """,
+    "a generator that is closed by losing it": f"""
+        def guard(closed):
+            try:
+                yield
+            finally:
+                closed[0] += 1
+        def f(n=0, closed=[0]):
+            while n < {LONG // 5}:
+                held = None
+                for _ in range(20):
+                    assert closed[0] == n
+                n += 1
+                held = guard(closed)
+                next(held)
+        """,
+    "a source that warns": f"""
+        import warnings
+        PATTERN = "\\d"
+        def f(n=0):
+            with warnings.catch_warnings(record=True) as seen:
+                warnings.simplefilter("always")
+                while n < {LONG}:
+                    n += 1
+            assert not seen
+        """,
+    "a full stack": f"""
+        def dive(tries):
+            n = 0
+            try:
+                dive(tries)
+            except RecursionError:
+                tries[0] += 1
+                while n < {LONG}:
+                    n += 1
+        def f(tries=[0]):
+            dive(tries)
+            assert tries == [1]
+        """,
+    "a string that grows in place": f"""
+        def build():
+            text = "a" * 50_000_000
+            for _ in range({LONG}):
+                text += "b"
+        def f(again=True):
+            while again:
+                again = build()
+        """,
+    "a class that is compared": f"""
+        class Kind(type):
+            def __eq__(self, other):
+                asked.append(other)
+            __hash__ = type.__hash__
+        asked = []
+        def f(n=0, thing=Kind("Thing", (), {{}})()):
+            while n < {LONG}:
+                n += 1
+            assert not asked
+        """,
     "variables that outlast a look": f"""
         def f(n=0, other=[1]):
             while n < {LONG}:
@@ -223,22 +343,49 @@ ENDING = {
 }
 
 
-def grade(sandbox, source):
-    tree = {"solution.py": textwrap.dedent(source)}
+@pytest.fixture(params=[None, pytest.param("3.13", marks=pytest.mark.thorough)])
+def python(request, sandbox):
+    if request.param:
+        return sandbox.within(Environment(python=request.param))
+    if sys.version_info[:2] == (3, 12):
+        pytest.skip("Python 3.12 is never traced")
+    return sandbox
+
+
+def grade(sandbox, source, test="f()"):
     trial = Trial(
-        sandbox=sandbox, tree=tree, main_file="solution.py", limits=Limits(cpu_seconds=10)
+        sandbox=sandbox,
+        tree={"solution.py": source},
+        main_file="solution.py",
+        limits=Limits(cpu_seconds=10),
     )
-    return trial.run(Script(source="f()", takes=("f",)))
+    return trial.run(Script(source=test, takes=("f",)))
 
 
 @pytest.mark.parametrize("name", ENDLESS)
-def test_a_loop_that_goes_round_in_a_circle_is_not_waited_for(sandbox, name):
-    result = grade(sandbox, ENDLESS[name])
+def test_a_loop_that_goes_round_in_a_circle_is_not_waited_for(python, name):
+    result = grade(python, textwrap.dedent(ENDLESS[name]))
     assert (result.status, result.limit_hit) == ("timeout", None)
     assert result.detail.endswith("never ends: its loop keeps coming back to the same state")
 
 
 @pytest.mark.parametrize("name", ENDING)
-def test_a_long_loop_is_left_to_end(sandbox, name):
-    result = grade(sandbox, ENDING[name])
+def test_a_long_loop_is_left_to_end(python, name):
+    result = grade(python, textwrap.dedent(ENDING[name]) + LOOKED_AT_OFTEN)
+    assert (result.status, result.detail) == ("pass", "")
+
+
+@pytest.mark.parametrize(("rows", "parsed"), [(10, True), (10_000, False)])
+def test_a_large_source_is_not_parsed_again(python, rows, parsed):
+    source = f"""
+        import ast, time
+        TABLE = [{"(1, 2), " * rows}]
+        parsed = []
+        ast.parse = lambda *given, parse=ast.parse: parsed.append(1) or parse(*given)
+        def f():
+            while not parsed and time.process_time() < 0.5:
+                pass
+            return bool(parsed)
+        """
+    result = grade(python, textwrap.dedent(source) + LOOKED_AT_OFTEN, f"assert f() is {parsed}")
     assert (result.status, result.detail) == ("pass", "")

@@ -16,8 +16,6 @@ from typing import Any
 
 from .states import Reader, Unknowable, is_function
 
-_EFFORT = 12_000
-"""In lines run and values read: some 10 ms."""
 _DEEPEST = 30
 _REPEATS = 12
 """Twice is the proof. The rest guard against state that Python keeps out of sight."""
@@ -31,8 +29,27 @@ class _Loop:
         self.seen: Counter[object] = Counter()
 
 
-def follow(frame: FrameType | None, sources: dict[str, str], end: Callable[[], None]) -> None:
-    reader = Reader(sources, _EFFORT)
+class _Emptier:
+    """Python 3.11 gives a copy of a frame's variables, which would keep their old values alive.
+
+    It writes the copy back when a trace function returns, so that cannot empty it. Next it replaces
+    the frame's `f_trace`, which is the moment.
+    """
+
+    def __init__(self, copy: dict[str, Any]) -> None:
+        self._copy = copy
+
+    def __del__(self) -> None:
+        self._copy.clear()
+
+
+def follow(
+    frame: FrameType | None,
+    sources: dict[str, str],
+    is_alone: Callable[[], bool],
+    end: Callable[[], None],
+) -> None:
+    reader = Reader(sources)
     loops: dict[FrameType, list[_Loop]] = {}
     frames: list[FrameType] = []
     while frame and frame.f_code.co_filename in sources and len(frames) < _DEEPEST:
@@ -41,20 +58,34 @@ def follow(frame: FrameType | None, sources: dict[str, str], end: Callable[[], N
             loops[frame] = found
         frame = frame.f_back
 
+    def goes_on(frame: FrameType, loop: _Loop) -> bool:
+        # The round that we broke into may have started a thread. No later one can.
+        if not loop.seen and not is_alone():
+            return False
+        try:
+            state = frame.f_lasti, reader.state(frame, loop.node, _variables(frame))
+        except Unknowable:
+            return False
+        loop.seen[state] += 1
+        if loop.seen[state] == _REPEATS:
+            end()
+        return True
+
     def trace(frame: FrameType, event: str, _: Any) -> Any:
         try:
             reader.spend(1)
             inside = [loop for loop in loops.pop(frame, ()) if frame.f_lineno in loop.lines]
+            at_head = inside and event == "line" and frame.f_lineno == inside[-1].node.lineno
+            if at_head and not goes_on(frame, inside[-1]):
+                inside.pop()
             # A generator that yields has left its loop too.
             if inside and event != "return":
                 loops[frame] = inside
-                if event == "line" and _has_circled(frame, inside, reader):
-                    end()
         except Exception:
             loops.clear()
-        if not loops:
+        if not loops and sys.gettrace() is trace:
             sys.settrace(None)
-        return trace if loops else None
+        return trace
 
     if loops:
         # Every frame counts toward the effort, since tracing slows them all.
@@ -64,14 +95,14 @@ def follow(frame: FrameType | None, sources: dict[str, str], end: Callable[[], N
 
 
 def _loops_around(frame: FrameType, reader: Reader) -> list[_Loop]:
+    """The innermost comes last."""
+    code = frame.f_code
     # A lambda or a generator expression may share a line with a loop that is not its own.
-    if is_function(frame) and frame.f_code.co_name.startswith("<"):
+    if code.co_name != "<module>" and (code.co_name.startswith("<") or not is_function(frame)):
         return []
-    nodes = ast.walk(reader.tree(frame.f_code.co_filename))
-    loops = (_Loop(node) for node in nodes if isinstance(node, ast.While) and _has_a_head(node))
-    return [
-        loop for loop in loops if frame.f_lineno in loop.lines and _is_readable(frame, loop, reader)
-    ]
+    loops = (_Loop(node) for node in reader.nodes(code) if isinstance(node, ast.While))
+    around = (loop for loop in loops if (frame.f_lineno or 0) in loop.lines)
+    return [loop for loop in around if _may_be_read(frame, loop.node, reader)]
 
 
 def _has_a_head(loop: ast.While) -> bool:
@@ -84,22 +115,18 @@ def _has_a_head(loop: ast.While) -> bool:
     )
 
 
-def _is_readable(frame: FrameType, loop: _Loop, reader: Reader) -> bool:
+def _may_be_read(frame: FrameType, loop: ast.While, reader: Reader) -> bool:
+    """Going by its text and the globals that it names, which spares most answers the tracing."""
     try:
-        reader.state(frame, loop.node)
+        reader.state(frame, loop, {})
     except Unknowable:
-        # Before Python 3.13 this is a copy, which would keep the answer's old values alive.
-        if is_function(frame) and type(frame.f_locals) is dict:
-            frame.f_locals.clear()
         return False
-    return True
+    return _has_a_head(loop)
 
 
-def _has_circled(frame: FrameType, loops: list[_Loop], reader: Reader) -> bool:
-    for loop in loops:
-        if frame.f_lineno == loop.node.lineno:
-            state = frame.f_lasti, reader.state(frame, loop.node)
-            loop.seen[state] += 1
-            if loop.seen[state] == _REPEATS:
-                return True
-    return False
+def _variables(frame: FrameType) -> dict[str, Any]:
+    """Only for a trace function that has this frame's event, and only once for each."""
+    values = frame.f_locals if is_function(frame) else {}
+    if type(values) is dict:
+        frame.f_trace = _Emptier(values)  # type: ignore[assignment]
+    return values
