@@ -7,6 +7,7 @@ import fcntl
 import gc
 import os
 import select
+import signal
 import socket
 from typing import Any
 
@@ -35,6 +36,8 @@ def main() -> None:
 
 def _work(config: dict[str, Any]) -> None:
     os.umask(0o022)
+    # Whoever started the driver may ignore it, and then no child could be waited for.
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     os.environ.pop("LD_BIND_NOW", None)
     if config["core"] is not None:
         os.sched_setaffinity(0, {config["core"]})
