@@ -36,8 +36,11 @@ def _read(path: Path) -> list[dict[str, Any]]:
         return [json.loads(line) for line in lines]
 
 
-def _median(run: Callable[[], Side], times: int) -> Side:
-    return sorted((run() for _ in range(times)), key=lambda side: side.measured.seconds)[times // 2]
+def _medians(peer: Callable[[], Side], ours: Callable[[], Side], times: int = 5) -> list[Side]:
+    """They take turns, since a shared machine's speed drifts."""
+    pairs = [(peer(), ours()) for _ in range(times)]
+    runs = zip(*pairs, strict=True)
+    return [sorted(each, key=lambda side: side.measured.seconds)[times // 2] for each in runs]
 
 
 def _references() -> Path:
@@ -59,20 +62,14 @@ def _first_codegen(count: int) -> Path:
 
 def references() -> Row:
     samples = _references()
-    peer, ours = (
-        _median(lambda: sides.human_eval(samples), 3),
-        _median(lambda: sides.score(samples), 3),
-    )
+    peer, ours = _medians(lambda: sides.human_eval(samples), lambda: sides.score(samples))
     floor = sides.floor(samples, "humaneval", HUMANEVAL)
     return Row("164 HumanEval references", "human-eval", peer, ours, 2, floor=floor)
 
 
 def inspect() -> Row:
     samples = _references()
-    peer, ours = (
-        _median(lambda: sides.inspect_ai(samples), 3),
-        _median(lambda: sides.score(samples), 3),
-    )
+    peer, ours = _medians(lambda: sides.inspect_ai(samples), lambda: sides.score(samples))
     return Row("164 HumanEval references", "inspect-ai", peer, ours, 10)
 
 
@@ -141,8 +138,10 @@ def analysers() -> Row:
 
 def help_text() -> Row:
     theirs = [str(WORK / "human-eval/bin/evaluate_functional_correctness"), "--help"]
-    peer = _median(lambda: Side(measure(theirs, {}), {}), 9)
-    return Row("--help", "human-eval", peer, _median(lambda: Side(sides.ours("--help"), {}), 9), 1)
+    peer, ours = _medians(
+        lambda: Side(measure(theirs, {}), {}), lambda: Side(sides.ours("--help"), {}), 9
+    )
+    return Row("--help", "human-eval", peer, ours, 1)
 
 
 ROWS: dict[str, Callable[[], Row]] = {

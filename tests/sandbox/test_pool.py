@@ -14,8 +14,8 @@ from codetrial.core.errors import SandboxError
 from codetrial.core.limits import Limits
 from codetrial.graders.checking import Trial
 from codetrial.graders.proof import open_sandbox, prove
-from codetrial.languages.python import programs
-from codetrial.sandbox import levels
+from codetrial.languages.python import programs, warmth
+from codetrial.sandbox import launching, levels
 from codetrial.sandbox.jobs import Job, command
 from codetrial.sandbox.pool import Pool
 
@@ -122,3 +122,22 @@ def test_an_examiner_that_stays_is_charged_for_each_job_alone():
         job = programs.script_job(slow, ANSWER, "solution.py", Limits())
         seconds = [pool.run(job)["examiner"].cpu_seconds for _ in range(12)]
     assert 0 < seconds[-1] < sum(seconds[:-1]) / 3
+
+
+@pytest.mark.parametrize("level", ["namespace", "landlock"])
+def test_a_driver_that_ignores_its_children_has_working_workers(level):
+    source = f"""
+import signal
+from codetrial.graders.proof import open_sandbox
+signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+open_sandbox({level!r}, 1).close()
+"""
+    assert subprocess.run([sys.executable, "-c", source], timeout=60).returncode == 0
+
+
+def test_workers_that_were_started_ahead_are_used_or_ended():
+    with launching.head_start(warmth.RUNTIMES, warmth.PRELOAD):
+        ahead = [each.process for each in launching._waiting]
+        with open_sandbox("namespace", 1):
+            assert len(launching._waiting) == len(ahead) - 1
+    assert all(process.returncode is not None for process in ahead)

@@ -28,6 +28,8 @@ def main() -> None:
         sys.stdout.flush()
     except BrokenPipeError:
         status = _BROKEN_PIPE
+    except KeyboardInterrupt:
+        status = INTERRUPTED
     sys.stderr.flush()
     # A thread may still be waiting on a provider, or be inside a local model's native code.
     os._exit(status)

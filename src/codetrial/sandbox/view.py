@@ -1,5 +1,6 @@
 """What a program in the sandbox can read: the toolchain, and nothing of the user's or ours."""
 
+import functools
 import glob
 import importlib.util
 import itertools
@@ -109,6 +110,7 @@ def with_grant(view: View, grant: Grant) -> View:
     )
 
 
+@functools.cache
 def _locate(package: str) -> list[str]:
     spec = importlib.util.find_spec(package)
     if spec is None or not spec.origin:

@@ -52,8 +52,9 @@ def locate(pin: Pin, chosen: str | None = None) -> Path:
         return expanded(chosen)
     cached = cache_folder() / "data" / pin.name
     # A file of the same name is the likeliest, and opening all the others takes a while.
-    for path in (*sorted(_searched(), key=lambda path: path.name != pin.name), cached):
-        if pin.matches(path):
+    found = sorted(_searched(), key=lambda file: not file.endswith(pin.name))
+    for path in map(Path, (*found, cached)):
+        if os.path.isfile(path) and pin.matches(path):
             return path
     if not pin.urls:
         raise InputError(f"{pin.name} is not under CODETRIAL_DATA. {pin.advice}")
@@ -70,7 +71,7 @@ def locate(pin: Pin, chosen: str | None = None) -> Path:
     )
 
 
-def _searched() -> Iterator[Path]:
+def _searched() -> Iterator[str]:
     root = data_folder()
     seen: set[str] = set()
     for folder, folders, files in os.walk(root, followlinks=True) if root else ():
@@ -78,7 +79,7 @@ def _searched() -> Iterator[Path]:
             folders.clear()
             continue
         seen.add(real)
-        yield from (path for name in files if (path := Path(folder, name)).is_file())
+        yield from (os.path.join(folder, name) for name in files)
 
 
 def _download(url: str, target: Path, pin: Pin) -> str | None:

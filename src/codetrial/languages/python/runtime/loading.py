@@ -22,9 +22,11 @@ def write_files(files: dict[str, str], folder: str, encoding: str = "utf-8") -> 
         path = f"{folder}/{name}"
         if "/" in name:
             os.makedirs(os.path.dirname(path), exist_ok=True)
+        rest = text.encode(encoding, "surrogatepass")
         file = os.open(path, _NEW_FILE, 0o666)
         try:
-            os.write(file, text.encode(encoding, "surrogatepass"))
+            while rest:
+                rest = rest[os.write(file, rest) :]
         finally:
             os.close(file)
 
