@@ -99,9 +99,8 @@ def _starcoder(dataset: str, file: str, base_only: bool, speed: float, memory: f
         f"StarCoder2, {'HumanEval+' if dataset == 'humaneval' else 'MBPP+'}"
         + " base inputs" * base_only
     )
-    return Row(
-        name, "evalplus", peer, ours, speed, memory, floor, frozenset({"HumanEval/32", "Mbpp/255"})
-    )
+    known = frozenset({"HumanEval/32", "Mbpp/255", "Mbpp/599"})
+    return Row(name, "evalplus", peer, ours, speed, memory, floor, known)
 
 
 def analysers() -> Row:

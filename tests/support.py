@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import shutil
 import time
 from pathlib import Path
 
@@ -50,3 +51,12 @@ def write_rows(path, rows):
 def read_rows(path):
     with gzip.open(path, "rt") if str(path).endswith(".gz") else open(path) as lines:
         return [json.loads(line) for line in lines]
+
+
+def with_no_route_out(script):
+    """The start of a command that runs `script` in namespaces of its own, where all that it starts
+    ends with it. Ray's sockets need a short path, which the empty /mnt gives."""
+    require(shutil.which("ip"), "needs iproute2")
+    own_user = [] if os.geteuid() == 0 else ["--map-root-user"]
+    unshare = ["unshare", *own_user, "--net", "--pid", "--fork", "--mount-proc", "--kill-child"]
+    return [*unshare, "sh", "-ec", f"mount -t tmpfs none /mnt; {script}", "sh"]

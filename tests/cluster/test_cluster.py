@@ -1,15 +1,13 @@
 """Real Ray, in network and process namespaces of its own, which end with each test."""
 
 import json
-import os
-import shutil
 import sqlite3
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from support import read_rows, require, write_rows
+from support import read_rows, with_no_route_out, write_rows
 
 BODIES = {
     "pass": "    return x + {n}\n",
@@ -21,11 +19,7 @@ BODIES = {
 
 
 def shut_in(folder, script, *arguments):
-    require(shutil.which("ip"), "needs iproute2")
-    own_user = [] if os.geteuid() == 0 else ["--map-root-user"]
-    unshare = ["unshare", *own_user, "--net", "--pid", "--fork", "--mount-proc", "--kill-child"]
-    # Ray's sockets need a short path, and its files go with the namespace.
-    command = [*unshare, "sh", "-ec", f"mount -t tmpfs none /mnt; {script}", "sh", *arguments]
+    command = [*with_no_route_out(script), *arguments]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout

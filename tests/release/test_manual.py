@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tomllib
@@ -12,7 +11,7 @@ from pathlib import Path
 import pytest
 import tomli_w
 from release.manual_inputs import FLASK, any_matches, make_inputs
-from support import ROOT, require, shared_data, write_rows
+from support import ROOT, shared_data, with_no_route_out, write_rows
 
 from codetrial.core.folders import cache_folder
 
@@ -59,6 +58,7 @@ SMALL_RAY = {
 }
 LISTENS_OR_CALLS_OUT = r"codetrial serve|--cluster|^ray |--allow-network"
 NEEDS_EARLIER_RUNS = r"_RUN\b|^codetrial audit|^curl"
+THREE_HOSTS = 'ip link set lo up; for n in 1 2; do ip address add 10.0.0.$n/32 dev lo; done; "$@"'
 
 
 def code_in(page, *languages):
@@ -97,15 +97,6 @@ def settings_for(command):
     return tomli_w.dumps({name: value for settings in chosen for name, value in settings.items()})
 
 
-def with_no_route_out():
-    """All that is started ends with the namespace. Ray's sockets need a short path."""
-    require(shutil.which("ip"), "needs iproute2")
-    own_user = [] if os.geteuid() == 0 else ["--map-root-user"]
-    unshare = ["unshare", *own_user, "--net", "--pid", "--fork", "--mount-proc", "--kill-child"]
-    network = "ip link set lo up; for n in 1 2; do ip address add 10.0.0.$n/32 dev lo; done"
-    return [*unshare, "sh", "-ec", f'mount -t tmpfs none /mnt; {network}; "$@"', "sh"]
-
-
 @pytest.mark.parametrize("page", [p for p in PAGES if any(to_type(p))], ids=lambda page: page.name)
 def test_its_examples_run(page, cli, tmp_path):
     shared_data()
@@ -125,7 +116,7 @@ def test_its_examples_run(page, cli, tmp_path):
             variables[name] = cli("score", samples, "--suite=humaneval", "--json").json["run"]
     reader = [sys.executable, Path(__file__).with_name("reader.py")]
     if any_matches(LISTENS_OR_CALLS_OUT, commands):
-        reader = [*with_no_route_out(), *reader]
+        reader = [*with_no_route_out(THREE_HOSTS), *reader]
         (tmp_path / "home").mkdir(exist_ok=True)
         variables |= {"HOME": tmp_path / "home", **SMALL_RAY}
     typed = json.dumps([(command, settings_for(command)) for command in commands]).encode()

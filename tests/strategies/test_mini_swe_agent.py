@@ -1,14 +1,12 @@
 """A real agent from PyPI, against a scripted model, on a network that has only loopback."""
 
 import json
-import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from support import ROOT, require
+from support import ROOT, require, with_no_route_out
 from uv import find_uv_bin
 
 KEY = "sk-test-0123456789abcdef"
@@ -27,9 +25,7 @@ def programs():
 
 @pytest.mark.thorough
 def test_mini_swe_agent_fixes_a_repository(programs, tmp_path):
-    require(shutil.which("ip"), "needs iproute2")
-    own_user = [] if os.geteuid() == 0 else ["--map-root-user"]
-    shut_in = ["unshare", *own_user, "--net", "sh", "-ec", 'ip link set lo up; exec "$@"', "sh"]
+    shut_in = with_no_route_out('ip link set lo up; "$@"')
     scenario = [sys.executable, Path(__file__).with_name("mini_scenario.py"), programs, KEY]
     found = json.loads(subprocess.check_output([*shut_in, *scenario], cwd=tmp_path, timeout=900))
     assert found["routes"] == ""

@@ -39,7 +39,9 @@ def kinds(failures: Mapping[str, int]) -> str:
 def condition(result: Result) -> str:
     """Only what departs from the defaults, after the model."""
     parts = [result.model, *({result.strategy} - {"direct"}), *({result.turns} - {"multi-turn"})]
-    parts += [f"{name}={str(value)[:30]}" for name, value in result.settings.items()]
+    for name, value in result.settings.items():
+        text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+        parts.append(f"{name}={text[:30]}")
     return ", ".join(parts)
 
 
