@@ -53,7 +53,7 @@ def locate(pin: Pin, chosen: str | None = None) -> Path:
     cached = cache_folder() / "data" / pin.name
     # A file of the same name is the likeliest, and opening all the others takes a while.
     found = sorted(_searched(), key=lambda file: not file.endswith(pin.name))
-    for path in map(Path, (*found, cached)):
+    for path in map(Path, (*found, str(cached))):
         if os.path.isfile(path) and pin.matches(path):
             return path
     if not pin.urls:
