@@ -27,6 +27,10 @@ class Crew(Protocol):
 
     @property
     def size(self) -> int:
+        """How many jobs its sandbox takes at once."""
+
+    @property
+    def at_once(self) -> int:
         """How many answers to give it at once."""
 
     def prove(self, needs: Needs) -> str:
@@ -45,7 +49,7 @@ def workshop_of(crew: Crew, grading: Grading) -> Workshop:
 
 class LocalCrew:
     def __init__(self, sandbox: Sandbox, size: int) -> None:
-        self.sandbox, self.size = sandbox, size
+        self.sandbox, self.size, self.at_once = sandbox, size, size
         self._grading: set[int] = set()
 
     def prove(self, needs: Needs) -> str:

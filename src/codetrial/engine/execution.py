@@ -57,7 +57,7 @@ class Execution:
         )
         self._events: Events = queue.SimpleQueue()
         self._solving: Lane[_Slot] = Lane(self._plan.concurrency, self._solve, self._events)
-        self._grading: Lane[Work] = Lane(crew.size, self._grade, self._events)
+        self._grading: Lane[Work] = Lane(crew.at_once, self._grade, self._events)
         self._waiting: dict[Work, list[int]] = {}
         self._graded: dict[Work, Grade] = {}
         self._unsaved: list[Callable[[], None]] = []
@@ -172,7 +172,7 @@ class Execution:
         self._queue(work, [number])
 
     def _grade_more(self) -> None:
-        while len(self._waiting) < _QUEUED + self._crew.size and (
+        while len(self._waiting) < _QUEUED + self._crew.at_once and (
             more := next(self._ungraded, None)
         ):
             self._queue(*more)

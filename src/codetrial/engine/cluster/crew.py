@@ -6,7 +6,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec.msgpack import decode, encode
 
@@ -15,6 +15,7 @@ from codetrial.core.environments import Environment
 from codetrial.core.errors import SandboxError
 from codetrial.core.plans import Grading, Plan
 from codetrial.core.tasks import Task
+from codetrial.engine.cluster import batching
 from codetrial.engine.cluster.connection import connected
 from codetrial.engine.cluster.node import Node, Proof, code_digest
 from codetrial.engine.crews import workshop_of
@@ -25,10 +26,18 @@ from codetrial.sandbox.router import Bound
 
 T = TypeVar("T")
 _DEPTH = 2
-"""An actor has its next answer waiting, so that it is not idle for a round trip."""
+"""An actor has its next answers waiting, so that it is not idle for a round trip."""
 _TRIES = 3
 """An answer that is on so many actors as they die may be the cause, and is not sent again."""
 _PROOF_SECONDS = 300
+_MOST_FOR_BATCHES = 512
+"""Each answer that is out has a thread of the driver's."""
+
+
+class _Order(NamedTuple):
+    name: str
+    task: Task
+    work: bytes
 
 
 @dataclass(eq=False)
@@ -36,6 +45,18 @@ class _Actor:
     handle: Any
     node: str
     tasks: set[str] = field(default_factory=set)
+
+    def grade(self, orders: list[_Order]) -> list[Grade]:
+        """Of the first one or more."""
+        import ray
+
+        def ask(tasks: dict[str, Task]) -> list[Grade]:
+            self.tasks.update(tasks)
+            works = [(order.name, order.work) for order in orders]
+            return decode(ray.get(self.handle.grade.remote(encode(tasks), works)), type=list[Grade])
+
+        new = {order.name: order.task for order in orders if order.name not in self.tasks}
+        return ask(new) or ask({orders[0].name: orders[0].task})
 
 
 @contextlib.contextmanager
@@ -46,7 +67,8 @@ def open_cluster(plan: Plan, warn: Callable[[str], None]) -> Iterator["ClusterCr
 
         actors = list(_start_actors(plan.sandbox, plan.workers))
         try:
-            yield ClusterCrew(actors, warn)
+            with contextlib.closing(ClusterCrew(actors, warn)) as crew:
+                yield crew
         finally:
             for actor in actors:
                 ray.kill(actor.handle)
@@ -83,6 +105,8 @@ class ClusterCrew:
         self.level = ""
         self.prove({})
         self.size = _DEPTH * len(self._alive)
+        self.at_once = max(self.size, min(batching.LARGEST * self.size, _MOST_FOR_BATCHES))
+        self._batcher = batching.Batcher(self._grade_some, self.size)
         for actor in actors * _DEPTH:
             self._idle.put(actor)
 
@@ -133,23 +157,23 @@ class ClusterCrew:
         # A repository's files are in the driver's cache, so each job carries them.
         if task.brief.source:
             return tests.grade(task, answer, workshop_of(self, grading))
-        import ray
+        return self._batcher.ask(_Order(name, task, encode((answer, grading))))
 
-        work = encode((answer, grading))
+    def close(self) -> None:
+        """What still waits ends as an error, and no longer calls on Ray."""
+        self._alive = set()
+        self._idle.put(None)
+        self._batcher.close()
 
-        def ask(actor: _Actor) -> Grade:
-            reply = None
-            if name in actor.tasks:
-                reply = ray.get(actor.handle.grade.remote(name, None, work))
-            if reply is None:
-                actor.tasks.add(name)
-                reply = ray.get(actor.handle.grade.remote(name, encode(task), work))
-            return decode(reply, type=Grade)
-
+    def _grade_some(self, orders: list[_Order], tries: int = _TRIES) -> list[Grade]:
+        alone = len(orders) == 1
         try:
-            return self._on_an_actor(ask)
+            return self._on_an_actor(lambda actor: actor.grade(orders), tries if alone else 1)
         except SandboxError as error:
-            return Grade(status="error", detail=str(error))
+            if alone:
+                return [Grade(status="error", detail=str(error))]
+        # Any of them may be the cause, so each now goes by itself.
+        return [self._grade_some([order], tries - 1)[0] for order in orders]
 
     def run(self, job: Job) -> dict[str, Execution]:
         import ray
@@ -163,10 +187,10 @@ class ClusterCrew:
     def within(self, environment: Environment) -> Sandbox:
         return Bound(self, environment)
 
-    def _on_an_actor(self, work: Callable[[_Actor], T]) -> T:
+    def _on_an_actor(self, work: Callable[[_Actor], T], tries: int = _TRIES) -> T:
         import ray
 
-        for _ in range(_TRIES):
+        for _ in range(tries):
             actor = self._take()
             try:
                 return work(actor)

@@ -1,6 +1,7 @@
 """The actor: one warm sandbox worker on a node. It never opens a store."""
 
 import os
+import time
 from collections import OrderedDict
 
 from msgspec.msgpack import decode, encode
@@ -17,6 +18,7 @@ from codetrial.graders.proof import open_sandbox
 from codetrial.sandbox.jobs import Job
 
 _TASKS_KEPT = 256
+_BATCH_SECONDS = 0.1
 
 
 class Proof(Record):
@@ -48,17 +50,26 @@ class Node:
         except CodetrialError as error:
             return encode(Proof(fault=str(error)))
 
-    def grade(self, name: str, task: bytes | None, work: bytes) -> bytes | None:
-        """None asks for the task, which is sent once because it may run to megabytes."""
-        if task is not None:
-            self._tasks[name] = decode(task, type=Task)
-        if name not in self._tasks:
-            return None
-        self._tasks.move_to_end(name)
-        if len(self._tasks) > _TASKS_KEPT:
+    def grade(self, tasks: bytes, works: list[tuple[str, bytes]]) -> bytes:
+        """The grades of as many as are quick, and up to the first whose task is not here.
+
+        A task is sent once, because it may run to megabytes.
+        """
+        for name, task in decode(tasks, type=dict[str, Task]).items():
+            self._tasks[name] = task
+            self._tasks.move_to_end(name)
+        grades, began = [], time.monotonic()
+        for name, work in works:
+            if name not in self._tasks:
+                break
+            self._tasks.move_to_end(name)
+            answer, grading = decode(work, type=tuple[Answer, Grading])
+            grades.append(self._opened().grade(name, self._tasks[name], answer, grading))
+            if time.monotonic() - began > _BATCH_SECONDS:
+                break
+        while len(self._tasks) > _TASKS_KEPT:
             self._tasks.popitem(last=False)
-        answer, grading = decode(work, type=tuple[Answer, Grading])
-        return encode(self._opened().grade(name, self._tasks[name], answer, grading))
+        return encode(grades)
 
     def run(self, job: bytes) -> bytes:
         return encode(self._opened().sandbox.run(decode(job, type=Job)))
