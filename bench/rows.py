@@ -93,7 +93,8 @@ def _starcoder(dataset: str, file: str, base_only: bool, speed: float, memory: f
         run(peer=True)
         primed.touch()
     run(peer=False)
-    peer, ours = run(peer=True), run(peer=False)
+    times = 3 if dataset == "humaneval" else 1
+    peer, ours = _medians(lambda: run(peer=True), lambda: run(peer=False), times)
     floor = sides.floor(samples, f"{dataset}+", data, samples.with_name("last.json"))
     name = (
         f"StarCoder2, {'HumanEval+' if dataset == 'humaneval' else 'MBPP+'}"
