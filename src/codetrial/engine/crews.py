@@ -3,6 +3,7 @@
 import contextlib
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import Protocol
 
 from codetrial._version import __version__
@@ -56,17 +57,15 @@ class LocalCrew:
         return prove_toolchains(needs, self.sandbox)
 
     def grade(self, name: str, task: Task, answer: Answer, grading: Grading) -> Grade:
-        workshop = Workshop(
-            sandbox=self.sandbox,
-            workers=self.size,
-            grading=grading,
-            spare_workers=lambda: max(self.size - len(self._grading), 0),
-        )
+        workshop = replace(workshop_of(self, grading), spare_workers=self._spare_workers)
         self._grading.add(thread := threading.get_ident())
         try:
             return tests.grade(task, answer, workshop)
         finally:
             self._grading.remove(thread)
+
+    def _spare_workers(self) -> int:
+        return max(self.size - len(self._grading), 0)
 
     def circumstances(self, task: Task, grading: Grading) -> str | None:
         # An image can change under its name.

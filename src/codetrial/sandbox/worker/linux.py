@@ -27,9 +27,13 @@ def call(function: str, *arguments: object) -> int:
     widened = [ctypes.c_long(a) if isinstance(a, int) else a for a in arguments]
     result: int = getattr(_libc, function)(*widened)
     if result == -1:
-        code = ctypes.get_errno()
-        raise OSError(code, f"{function}: {os.strerror(code)}")
+        raise _failure(function)
     return result
+
+
+def _failure(function: str) -> OSError:
+    code = ctypes.get_errno()
+    return OSError(code, f"{function}: {os.strerror(code)}")
 
 
 def prctl(option: int, first: int, second: int = 0) -> None:
@@ -42,7 +46,7 @@ def prepared(function: str, *arguments: int) -> Callable[[], None]:
 
     def make() -> None:
         if ready() == -1:
-            call(function, *arguments)
+            raise _failure(function)
 
     return make
 
