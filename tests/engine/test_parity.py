@@ -18,7 +18,7 @@ def test_starcoder2s_verdicts(cli, name, variant):
     assert (
         cli("score", samples, "--suite", f"{name}+", "--variant", variant, "--out", "o").status == 0
     )
-    differing = set()
+    differing = {}
     for row in read_rows("o"):
         (theirs,) = published[row["task_id"]]
         base = theirs["base_status"] == "pass"
@@ -26,8 +26,9 @@ def test_starcoder2s_verdicts(cli, name, variant):
             base,
             base and theirs["plus_status"] == "pass",
         ):
-            differing.add(row["task_id"])
-    assert differing == (ONLY_WITHIN_TOLERANCE | SAME_CODE_AS_THE_REFERENCE) & published.keys()
+            differing[row["task_id"]] = row["detail"]
+    known = (ONLY_WITHIN_TOLERANCE | SAME_CODE_AS_THE_REFERENCE) & published.keys()
+    assert differing.keys() == known, differing
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Slow calls are shared among workers, with the verdict that one process would give."""
+"""Slow calls: shared among workers, and held to the reference's time on the machine as it is."""
 
 import threading
 
@@ -55,6 +55,46 @@ def test_the_limit_on_all_calls_holds_across_parts(sandbox, monkeypatch):
     slow = "def f(n): return n + 0 * sum(range(10_000_000))"
     result = grade(sandbox, slow, 1, total_seconds=0.3)
     assert (result.status, result.limit_hit) == ("timeout", "cpu")
+
+
+BUSY = """
+def f(n):
+    import time
+    until = time.process_time() + {seconds}
+    while time.process_time() < until:
+        pass
+    return n
+"""
+
+
+def grade_after_slowing_down(sandbox, seconds, said=0.02, every_input=False):
+    """The reference took `said` when it was timed. It takes 0.1 s now."""
+    trial = Trial(
+        sandbox=sandbox,
+        tree={"solution.py": BUSY.format(seconds=seconds)},
+        main_file="solution.py",
+        limits=Limits(cpu_seconds=0.1),
+        every_input=every_input,
+    )
+    key = key_from_values([[0], [1]], [0, 1], [said, said])
+    return run_with(key, trial, Cases(function="f", reference=BUSY.format(seconds=0.1), inputs=""))
+
+
+@pytest.mark.parametrize("every_input", [False, True])
+def test_a_machine_that_has_slowed_down_fails_no_answer(sandbox, every_input):
+    assert grade_after_slowing_down(sandbox, 0.2, every_input=every_input).status == "pass"
+
+
+def test_an_answer_too_slow_beside_the_reference_now_has_one_more_try(sandbox):
+    counted = Counted(sandbox)
+    result = grade_after_slowing_down(counted, 2)
+    assert (result.status, result.failed_inputs, len(counted.jobs)) == ("timeout", (0,), 3)
+
+
+def test_a_limit_that_does_not_rest_on_the_reference_is_final(sandbox):
+    counted = Counted(sandbox)
+    result = grade_after_slowing_down(counted, 2, said=0.001)
+    assert (result.status, len(counted.jobs)) == ("timeout", 1)
 
 
 def test_an_answer_that_remembers_has_one_process(sandbox):

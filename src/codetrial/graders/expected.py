@@ -11,6 +11,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from codetrial.core.checks import Cases
 from codetrial.core.environments import Environment
 from codetrial.core.errors import InputError, SandboxError
@@ -52,7 +54,7 @@ def key_for(check: Cases, sandbox: Sandbox, environment: Environment) -> Key:
     with _locks[path]:
         if key := _load(path):
             return key
-        report = _run_reference(check, sandbox, None)
+        report = _run_reference(check, sandbox)
         key = _parse(report)
         _save(path, _SECONDS.pack(key.total_seconds) + report)
         return key
@@ -62,7 +64,7 @@ def results_of(check: Cases, inputs: list[Any], sandbox: Sandbox) -> tuple[list[
     """The reference's results and times, for these inputs in place of the check's own."""
     from codetrial.languages.python.runtime.link import codec
 
-    key = _parse(_run_reference(check, sandbox, inputs))
+    key = _parse(_run_reference(check, sandbox, inputs, with_values=True))
     values = [
         codec.read_data(value)
         if isinstance(value, str)
@@ -70,6 +72,12 @@ def results_of(check: Cases, inputs: list[Any], sandbox: Sandbox) -> tuple[list[
         for value in key.values
     ]
     return values, key.seconds
+
+
+def seconds_now(check: Cases, key: Key, index: int, sandbox: Sandbox) -> float:
+    """What the reference takes for one of the key's inputs, at the machine's present speed."""
+    prepared = marshal.loads(marshal.loads(key.inputs)[index])
+    return _parse(_run_reference(replace(check, prepare=""), sandbox, [prepared])).seconds[0]
 
 
 def key_from_values(inputs: Sequence[Any], expected: Sequence[Any], seconds: list[float]) -> Key:
@@ -111,8 +119,10 @@ def _path(check: Cases, environment: Environment, folder: Path) -> Path:
     )
 
 
-def _run_reference(check: Cases, sandbox: Sandbox, inputs: list[Any] | None) -> bytes:
-    payload = (programs.describe_cases(check, with_inputs=True), inputs)
+def _run_reference(
+    check: Cases, sandbox: Sandbox, inputs: list[Any] | None = None, *, with_values: bool = False
+) -> bytes:
+    payload = (programs.describe_cases(check, with_inputs=inputs is None), inputs, with_values)
     execution = sandbox.run(Job(examiner=programs.program("key", payload, _REFERENCE_LIMITS)))[
         "examiner"
     ]

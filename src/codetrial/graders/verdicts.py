@@ -77,6 +77,10 @@ def describe_limit(kind: str, limits: Limits) -> tuple[Status, str]:
     return words[kind]
 
 
+def ended_by_a_calls_limit(execution: Execution) -> bool:
+    return execution.exit_status == -_SIGPROF
+
+
 def _ended_early(doing: str, exit_status: int | None) -> tuple[Status, str]:
     if exit_status == -_SIGVTALRM:
         return "timeout", f"{doing} never ends: its loop keeps coming back to the same state"

@@ -38,12 +38,11 @@ def _trusted(value: Any, fingerprint: bytes, data: bytes | None) -> bytes:
 
 def main(payload: bytes, private: str) -> bytes:
     """The report begins with the inputs, and then what only the examiner may know."""
-    check, values_for = marshal.loads(payload)
-    with_values = values_for is not None
+    check, chosen, with_values = marshal.loads(payload)
     gc.set_threshold(100_000)
     sys.setrecursionlimit(sys.getrecursionlimit() + 40)
     prepare = function_from(check["prepare"], "prepare") or list
-    lists = values_for if with_values else json.loads(check["inputs"])
+    lists = json.loads(check["inputs"]) if chosen is None else chosen
     inputs = [marshal.dumps(tuple(prepare(given))) for given in lists]
     function = reference_function(check)
     expected, seconds, values = [], [], []
