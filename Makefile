@@ -41,3 +41,5 @@ bench: install
 lock: | $(BIN)/uv
 	$(BIN)/uv pip compile --quiet pyproject.toml --all-extras --group dev --universal \
 	  --python-version 3.11 --no-header --no-annotate --output-file requirements.lock
+	$(MAKE) install
+	$(BIN)/python tests/release/npm_lock.py

@@ -1,6 +1,8 @@
 import json
+import shutil
 
 import pytest
+from support import require
 
 from codetrial.arena.previews import cdn, npm
 from codetrial.arena.previews.allowed import SERVERS, AllowList, Package
@@ -84,7 +86,25 @@ def test_a_package_is_installed_once_at_its_version_and_without_scripts(fake_npm
     assert npm.find_file(package, "/extra.min.js") == "dist/extra.js"
     assert npm.file_at(package, "/../../package.json") is None
     [call] = calls.read_text().splitlines()
-    assert "--ignore-scripts" in call and call.endswith(" a@1.2.3")
+    asked = json.loads((npm.folder_of(package).parents[1] / "package.json").read_text())
+    assert "--ignore-scripts" in call and asked == {"dependencies": {"a": "1.2.3"}}
+
+
+def test_every_built_in_package_is_locked_with_no_address():
+    text = npm.LOCK.read_text()
+    assert list(json.loads(text)) == list(map(str, AllowList(Settings()).all_of_npm()))
+    assert "://" not in text
+
+
+def test_npm_keeps_to_the_lock_where_there_is_a_newer_version(tmp_path, monkeypatch):
+    require(shutil.which("npm"), "needs npm")
+    lock = json.loads(npm.LOCK.read_text())
+    lock["prop-types@15.8.1"]["node_modules/js-tokens"]["version"] = "3.0.2"
+    monkeypatch.setattr(npm, "LOCK", tmp_path / "lock.json")
+    npm.LOCK.write_text(json.dumps(lock))
+    monkeypatch.setenv("CODETRIAL_CACHE", str(tmp_path / "cache"))
+    installed = npm.folder_of(Package("prop-types", "15.8.1")).with_name("js-tokens")
+    assert json.loads((installed / "package.json").read_text())["version"] == "3.0.2"
 
 
 def test_a_failed_install_is_our_fault_and_is_tried_again(fake_npm):

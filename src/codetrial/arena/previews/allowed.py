@@ -98,6 +98,10 @@ class AllowList:
             allowed, key=lambda each: abs(_rank(each.version) - _rank(version)), default=None
         )
 
+    def all_of_npm(self) -> list[Package]:
+        """With the tools that build previews."""
+        return sorted({*self._npm, ESBUILD, PARSER, SUCRASE, TAILWIND})
+
     def holds(self, package: Package) -> bool:
         return package in self._npm
 

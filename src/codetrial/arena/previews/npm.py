@@ -12,6 +12,13 @@ from codetrial.core.errors import SandboxError
 from codetrial.core.folders import cache_folder
 from codetrial.core.locks import made_once
 
+LOCK = Path(__file__).with_name("npm-lock.json")
+"""What each built-in package depends on, as npm's lock files say it. `make lock` writes it."""
+_INSTALLING = (
+    "--ignore-scripts", "--legacy-peer-deps", "--no-audit", "--no-fund", "--loglevel=error",
+    # The user's own settings must not turn the lock off.
+    "--package-lock",
+)  # fmt: skip
 _INSTALL_SECONDS = 900
 _BUNDLE_SECONDS = 300
 _FOLDERS = ("", "build", "dist", "lib", "umd", "dist/umd", "dist/js", "dist/css", "lib/browser")
@@ -33,7 +40,7 @@ class BundleError(SandboxError):
 
 def folder_of(package: Package) -> Path:
     """Installs it first, where need be. Its peers are left out, so that bundles share one React."""
-    prefix = made_once(_prefix(package), functools.partial(_install, package))
+    prefix = made_once(_prefix(package), functools.partial(_install_locked, package))
     return prefix / "node_modules" / package.name
 
 
@@ -41,16 +48,22 @@ def _prefix(package: Package) -> Path:
     return cache_folder() / "npm" / str(package).replace("/", "+")
 
 
-def _install(package: Package, draft: Path) -> None:
+def _install_locked(package: Package, draft: Path) -> None:
+    draft.mkdir(parents=True)
+    if tree := json.loads(LOCK.read_bytes()).get(str(package)):
+        lock = {"lockfileVersion": 3, "packages": tree}
+        (draft / "package-lock.json").write_text(json.dumps(lock))
+    install(package, draft)
+
+
+def install(package: Package, draft: Path, *more_options: str) -> None:
     npm = shutil.which("npm")
     if not npm:
         raise SandboxError(f"this preview needs {package} from npm. Install Node.js, with npm.")
-    draft.mkdir(parents=True)
-    (draft / "package.json").write_text("{}")
-    options = ["--ignore-scripts", "--legacy-peer-deps", "--no-audit", "--no-fund", "--save-exact"]
+    (draft / "package.json").write_text(json.dumps({"dependencies": dict([package])}))
     try:
         subprocess.run(
-            [npm, "install", *options, "--loglevel=error", "--prefix", draft, str(package)],
+            [npm, "install", *_INSTALLING, *more_options, "--prefix", draft],
             cwd=draft,
             stdin=subprocess.DEVNULL,
             capture_output=True,
