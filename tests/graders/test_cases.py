@@ -26,7 +26,7 @@ class Counted:
         return self.sandbox.run(job)
 
 
-def grade(sandbox, source, spare=0, **more):
+def grade(sandbox, source, spare=0, key=KEY, **more):
     trial = Trial(
         sandbox=sandbox,
         tree={"solution.py": source},
@@ -34,7 +34,7 @@ def grade(sandbox, source, spare=0, **more):
         limits=Limits(),
         spare_workers=lambda: spare,
     )
-    return run_with(KEY, trial, Cases(function="f", reference="", inputs="", **more))
+    return run_with(key, trial, Cases(function="f", reference="", inputs="", **more))
 
 
 @pytest.mark.parametrize("spare", [0, 1, 2])
@@ -55,6 +55,29 @@ def test_the_limit_on_all_calls_holds_across_parts(sandbox, monkeypatch):
     slow = "def f(n): return n + 0 * sum(range(10_000_000))"
     result = grade(sandbox, slow, 1, total_seconds=0.3)
     assert (result.status, result.limit_hit) == ("timeout", "cpu")
+
+
+def test_a_slow_call_is_not_waited_for_after_a_wrong_result(sandbox):
+    class Kept:
+        def run(self, job):
+            self.executions = sandbox.run(job)
+            return self.executions
+
+    source = "import time\ndef f(n):\n    time.sleep(60 * n)\n    return -1"
+    result = grade(kept := Kept(), source)
+    assert (result.failed_inputs, result.detail) == ((0,), "f(0) returned -1, expected 0")
+    assert kept.executions["candidate"].limit_hit is None
+
+
+@pytest.mark.parametrize("wrong", [None, 0, 1, 2, 3])
+def test_results_read_while_waiting_are_compared_in_order(sandbox, wrong):
+    expected = [1.0, [0.0] * 100, 3.0, [1.0] * 100]
+    given = [1, [0] * 100, 3, [1] * 100]
+    if wrong is not None:
+        given[wrong:] = [9 if type(each) is int else [9] * 100 for each in given[wrong:]]
+    source = f"import time\ndef f(n):\n    time.sleep(0.07)\n    return {given}[n]"
+    result = grade(sandbox, source, key=key_from_values([[0], [1], [2], [3]], expected, [0] * 4))
+    assert result.failed_inputs == (() if wrong is None else (wrong,))
 
 
 BUSY = """

@@ -30,7 +30,7 @@ class Batches:
     def __init__(self, inputs: bytes, pipe: int) -> None:
         self._inputs: list[bytes] = marshal.loads(inputs)
         self._pipe = pipe
-        # Nobody reads during a batch, so it must end before the pipe is full.
+        # The examiner need not read during a batch, so it must end before the pipe is full.
         self._room = fcntl.fcntl(pipe, _GET_PIPE_SIZE) // 2
         self._held: dict[int, Callable[[], Any]] = {}
         self._observe: Callable[[Any], Any] | None = None

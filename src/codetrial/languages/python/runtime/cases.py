@@ -19,6 +19,7 @@ from .matching import matches
 
 __all__ = ["is_as_new", "main"]
 _FIRST_BATCH, _LARGEST_BATCH = 16, 1024
+_PIPE_BYTES = 1 << 16
 
 
 def main(payload: bytes, private: str) -> bytes:
@@ -73,19 +74,30 @@ class _Cases:
     def _batch(self, function: Any, size: int) -> None:
         start, error = self._next, None
         limits = self._limits[start : start + size]
+        stream = bytearray()
+
+        def take(*, in_full: bool) -> None:
+            """A large result can be asked for only once the batch is over."""
+            with contextlib.suppress(BlockingIOError):
+                stream.extend(os.read(self._pipe, _PIPE_BYTES - len(stream)))
+            for fingerprint in fingerprints.split(bytes(stream))[self._next - start : len(limits)]:
+                if fingerprint != self._expected[self._next] or fingerprint == fingerprints.NONE:
+                    if not in_full and not fingerprints.holds_value(fingerprint):
+                        return
+                    self._compare(self._next, fingerprint)
+                self._next += 1
+
+        request = ("batch", function, self._check["observe"], start, limits)
         try:
-            self._examiner.link.request("batch", function, self._check["observe"], start, limits)
+            # So that a slow call is not waited for where an earlier one has already failed.
+            self._examiner.link.request(*request, meanwhile=lambda: take(in_full=False))
         except BaseException as raised:
+            if raised is self._first_failure:
+                raise
             error = raised
-        received: list[bytes] = []
-        with contextlib.suppress(BlockingIOError):
-            received = fingerprints.split(os.read(self._pipe, 1 << 16))[: len(limits)]
-        if error is None and not received:
+        take(in_full=True)
+        if error is None and self._next == start:
             raise LinkClosed
-        for index, fingerprint in enumerate(received, start):
-            if fingerprint != self._expected[index] or fingerprint == fingerprints.NONE:
-                self._compare(index, fingerprint)
-        self._next = start + len(received)
         if error is not None:
             index = min(self._next, len(self._limits) - 1)
             self._fail(index, self._examiner.failure(self._call(index), error))

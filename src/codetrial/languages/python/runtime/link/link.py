@@ -9,6 +9,7 @@ from __future__ import annotations
 import _thread
 import json
 import os
+import select
 import socket
 from collections.abc import Callable
 from typing import Any
@@ -25,6 +26,7 @@ _ALONE, _SHARED, _SHARED_AFRESH = range(3)
 _SHARING = frozenset({"call", "get", "set", "special", "sync"})
 # Each message looks through all that is shared. Past the first cost, the second is its allowance.
 _CHEAP, _ALLOWANCE = 4000, 200_000
+_GLANCE_SECONDS = 0.03
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 _decode = json.JSONDecoder().raw_decode
 
@@ -44,6 +46,10 @@ class Line:
         """Reasons that the memo must not change now, such as a message that is half read."""
         self.stale = False
         self.overdrawn = 0
+
+    def wait(self, meanwhile: Callable[[], None]) -> None:
+        while not select.select([self.connection], [], [], _GLANCE_SECONDS)[0]:
+            meanwhile()
 
     def send(self, message: list[Any]) -> None:
         data = _encode(message).encode("utf-8", "surrogatepass")
@@ -104,8 +110,9 @@ class Link:
             self.last_call = call
         return call.result
 
-    def request(self, *request: Any) -> Any:
-        return self._exchange(request, None)
+    def request(self, *request: Any, meanwhile: Callable[[], None] | None = None) -> Any:
+        """`meanwhile` is called now and then while they are silent. It must not use the link."""
+        return self._exchange(request, None, meanwhile)
 
     def serve(self) -> None:
         """Answers requests until the other side is gone."""
@@ -123,7 +130,12 @@ class Link:
         """From the next call on, nothing that has crossed so far is kept in step."""
         self._line().stale = True
 
-    def _exchange(self, request: tuple[Any, ...], call: Call | None) -> Any:
+    def _exchange(
+        self,
+        request: tuple[Any, ...],
+        call: Call | None,
+        meanwhile: Callable[[], None] | None = None,
+    ) -> Any:
         line = self._line()
         mode = self._mode(line, request[0])
         memo = Memo() if mode != _SHARED else line.memo
@@ -135,6 +147,8 @@ class Link:
             if self.broken:
                 raise EOFError
             line.send(["ask", tokens, mode])
+            if meanwhile:
+                line.wait(meanwhile)
             while (message := line.receive())[0] == "ask":
                 self._answer(line, message)
             outcome, tokens, changes_arguments = message
