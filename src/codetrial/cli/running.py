@@ -108,9 +108,9 @@ def _load_gates() -> "list[Gate]":
 def _report_with_gates(
     arguments: Namespace, summary: Summary, limits: "list[Gate]", store: Store
 ) -> int:
-    from codetrial.cli.comparing import fail_on, failures
+    from codetrial.cli.gating import fail_on, failures
     from codetrial.engine.decisions.gates import on_summary
-    from codetrial.reports.comparison import print_rulings
+    from codetrial.reports.gates import print_rulings
 
     rulings = on_summary(limits, summary, store.find_run(summary.run))
     _print(arguments, summary, store, gates=rulings)

@@ -4,8 +4,9 @@ from argparse import Namespace
 
 from codetrial.cli.console import print_json
 from codetrial.core.errors import InputError
-from codetrial.engine.history import Listed, attempts_of, list_runs
+from codetrial.engine.run_list import Listed, list_runs
 from codetrial.engine.summary import summarise
+from codetrial.engine.task_attempts import attempts_of
 from codetrial.reports.attempts import print_attempts
 from codetrial.reports.check import print_check
 from codetrial.reports.lists import print_checks, print_runs
@@ -19,7 +20,7 @@ _OF_TRENDS = ("model", "suite", "metric", "last", "fail_on_regression")
 def show(arguments: Namespace) -> int:
     with Store(create=False) as store, Checks(create=False) as checks:
         if arguments.trend:
-            from codetrial.cli.comparing import show_trend
+            from codetrial.cli.trending import show_trend
 
             return show_trend(arguments, store)
         if given := [name for name in _OF_TRENDS if getattr(arguments, name)]:

@@ -73,7 +73,7 @@ def with_pass_at_1(run: Run) -> Run:
 
 def _keep(run: Run, tallies: dict[_Place, Tally], store: Store) -> None:
     from codetrial.engine.decisions.sheets import keep_sheets
-    from codetrial.engine.history import keep_totals
+    from codetrial.engine.run_list import keep_totals
 
     for each in {each.plan.ks: each for each in (run, with_pass_at_1(run))}.values():
         kept_results.keep(_KEPT, each, store, _figures(each, tallies, store))

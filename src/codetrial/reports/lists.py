@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from codetrial.engine.history import Listed
+from codetrial.engine.run_list import Listed
 from codetrial.reports import wording
 from codetrial.reports.terminal import Terminal
 from codetrial.store.checks import ListedCheck

@@ -9,7 +9,7 @@ from codetrial.core.errors import InputError
 from codetrial.core.plans import Run
 from codetrial.engine import reviews
 from codetrial.engine.evidence import Archive
-from codetrial.engine.history import Listed, listed_run
+from codetrial.engine.run_list import Listed, listed_run
 from codetrial.engine.surveys import Survey
 from codetrial.reports.contents import Comparisons, compare_runs
 from codetrial.store.store import Store

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Query, Request, Response
 from codetrial.core.records import Record
 from codetrial.core.results import Summary
 from codetrial.engine.evidence import Evidence
-from codetrial.engine.history import Listed
 from codetrial.engine.listing import Filters, Listing, find
+from codetrial.engine.run_list import Listed
 from codetrial.reports.boards import boards_of
 from codetrial.reports.contents import Contents
 from codetrial.reports.html import html_of

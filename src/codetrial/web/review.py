@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from codetrial.engine import reviews
 from codetrial.engine.decisions.comparing import label_of
-from codetrial.engine.review_queue import Agreement, Queue, agreement, queue
+from codetrial.engine.review_agreement import Agreement, agreement
+from codetrial.engine.review_queue import Queue, queue
 from codetrial.engine.reviews import Filed, Opinion, Standing
 from codetrial.reports.boards import model_name
 from codetrial.web.library import Library

@@ -10,13 +10,14 @@ import msgspec
 from msgspec.structs import replace
 
 from codetrial.arena.live import pairing
-from codetrial.arena.live.ledger import Ledger, Standings
+from codetrial.arena.live.ledger import Ledger
 from codetrial.arena.live.limits import Rate, Refusal
 from codetrial.arena.live.masking import Mask
 from codetrial.arena.live.matches import HANDS, Choice, Corner, Hand, Match, Turn, now, to_battle
 from codetrial.arena.live.roster import Roster
 from codetrial.arena.live.settings import ArenaSettings
 from codetrial.arena.live.stage import Stage, evidence_of
+from codetrial.arena.live.standings import Standings
 from codetrial.arena.live.views import BattleView, view_of
 from codetrial.arena.live.writing import Draft
 from codetrial.arena.previews.events import Event

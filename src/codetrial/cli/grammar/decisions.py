@@ -13,9 +13,9 @@ def add(commands: Any) -> None:
     add_no_gate(commands.choices["compare"])
     _add_trend(commands.choices["show"])
     _add_audit(add_command(commands, "audit", "auditing:audit", "verify and print the history"))
-    _add_export(add_command(commands, "export", "auditing:export", "write runs to one file"))
+    _add_export(add_command(commands, "export", "bundling:export", "write runs to one file"))
     summary = "add the runs of an exported file to the store"
-    _add_import(add_command(commands, "import", "auditing:import_file", summary))
+    _add_import(add_command(commands, "import", "bundling:import_file", summary))
 
 
 def _add_compare(parser: Parser) -> None:
