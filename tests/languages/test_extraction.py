@@ -76,6 +76,19 @@ FINAL_ANSWERS = {
     "file": block(GOOD + "with open('x') as h:\n    d = h.read()\nprint(f(d))\n"),
     "correction after a named mistake": block(BAD) + block(GOOD, "A common mistake. Better:"),
     "in single backticks": f"Try `{GOOD.strip()}`.",
+    "three quotes as a fence": f"Here:\n'''python\n{GOOD}'''\n",
+    "no-break spaces": block(GOOD.replace("    ", "\xa0" * 4)),
+    "signature in a sentence": block(GOOD) + "def f(a): This line defines it.\n",
+    "marked wrong by a comment": block(GOOD + "# WRONG: adds nothing\n" + BAD),
+    "steps": block("def f(a):\n")
+    + block("    total = 0\n")
+    + block("    for x in a:\n        total += x\n", "Then:")
+    + block("    return total\n\nprint(f([]))\n", "4. Done"),
+    "steps that only explain": block(GOOD) + block("def f(a):\n") + block("    return total\n"),
+    "tests' file in the block": block(GOOD + "from mine import f\nprint(f([]))\n"),
+    "column of results": block(
+        f"import pandas\n{GOOD}t = pandas.Series()\nt[0] = t.apply(f)\nprint(t)\n"
+    ),
     "doctest": block(GOOD + "import doctest\ndoctest.testmod()\n"),
     "plot": block(f"import matplotlib.pyplot as plt\n{GOOD}plt.plot([f([])])\nplt.show()\n"),
     "timing": block(f"import time\n{GOOD}t = time.time()\nf([1])\nprint(time.time() - t)\n"),
@@ -89,6 +102,67 @@ FINAL_ANSWERS = {
 @pytest.mark.parametrize("case", FINAL_ANSWERS)
 def test_only_the_final_answer_is_taken(case):
     same(extract(FINAL_ANSWERS[case], PLAIN), GOOD)
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [
+        "To avoid the common mistake, use:",
+        "This handles a common pitfall:",
+        "That is a common error, so:",
+        "The above would fail:",
+        "Without this the code would fail:",
+        "It would fail.",
+        "Wrong!",
+        "Don't use this if the list is huge, but here it is:",
+    ],
+)
+def test_a_warning_about_other_code_does_not_bring_back_the_draft(lead):
+    same(extract(block(GOOD) + block(BAD, lead), PLAIN), BAD)
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [
+        "Watch out for this common mistake:",
+        "This would fail:",
+        "The following is **incorrect**, as it adds nothing:",
+        "An incorrect version would be:",
+        "### Wrong approach",
+        "Avoid this:",
+        "Your original code was:",
+    ],
+)
+def test_a_counterexample_is_not_the_answer(lead):
+    same(extract(block(GOOD) + block(BAD, lead), PLAIN), GOOD)
+
+
+@pytest.mark.parametrize(
+    ("diff", "expected"),
+    [
+        ("-    total = 0\n+    total = 1\n", GOOD.replace("= 0", "= 1")),
+        ("-    total = 0\n", GOOD.replace("    total = 0\n", "")),
+        (" def f(a):\n+    a = a[1:]\n", "def f(a):\n    a = a[1:]\n" + BODY),
+        ("     for x in a:\n+        total += x\n", GOOD),
+    ],
+)
+def test_a_diff_is_applied_to_the_draft_once(diff, expected):
+    same(extract(f"{block(GOOD)}```diff\n{diff}```", PLAIN), expected)
+
+
+def test_endless_diffs_do_not_pile_up():
+    diffs = (f"```diff\n     total = 0\n+    step = {n}\n```\n" for n in range(200))
+    assert "step" not in extract(block(GOOD) + "".join(diffs), PLAIN)
+
+
+def test_set_up_in_a_paragraph_of_its_own_is_kept():
+    table = "N = 9\nTABLE = []\nfor i in range(N):\n    TABLE.append(i)\n"
+    same(extract(f"First:\n{table}And then:\n{LOOKUP}", PLAIN), table + LOOKUP)
+
+
+def test_an_example_may_begin_by_filling_the_table():
+    code = "TABLE = []\ndef fill():\n    TABLE.append(1)\n" + LOOKUP + "# Example usage\nfill()\n"
+    same(extract(block(code + "print(f(0))\nfill()\n"), PLAIN), code)
 
 
 SET_UP = {
@@ -134,6 +208,14 @@ SPLIT = {
     "helper corrected": ([STEP + CALLER, FIXED_STEP], FIXED_STEP + CALLER),
     "helper from the draft": ([STEP + BAD, CALLER], STEP + CALLER),
     "import after": (["f = lambda a: os.sep\n", "import os\n"], "import os\nf = lambda a: os.sep"),
+    "helper with a test's name": (
+        ["def check(a):\n    return a\n", "f = lambda a: check(a)\n"],
+        "def check(a):\n    return a\nf = lambda a: check(a)\n",
+    ),
+    "import from a demo": (
+        ["import os\nprint(os.sep)\n", "f = lambda a: os.sep\n"],
+        "import os\nf = lambda a: os.sep",
+    ),
     "decorator after": (["@wrap\n" + GOOD, DECORATOR], DECORATOR + "@wrap\n" + GOOD),
     "table before": (
         ["TABLE = []\n", "for i in range(9):\n    TABLE.append(i)\n", LOOKUP],
@@ -200,6 +282,7 @@ BODIES = {
     "with a demo": block(BODY + "\nprint(f([1]))\n"),
     "after the signature": block(SIGNATURE) + block(BODY),
     "then a quoted line": block(BODY) + block("return total\n"),
+    "in steps": block("    total = 0\n") + block(BODY.partition("\n")[2]),
     "corrected": block("    return 0\n") + block(BODY, "No, wait:"),
 }
 
@@ -207,6 +290,23 @@ BODIES = {
 @pytest.mark.parametrize("case", BODIES)
 def test_a_body_is_completed_with_the_stub(case):
     same(extract(BODIES[case], STUBBED), GIVEN + SIGNATURE + BODY)
+
+
+@pytest.mark.parametrize(
+    ("lead", "body"),
+    [
+        ("Or, more simply:", "    return max(a)\n"),
+        ("Corrected:", "    return math.prod(a)\n"),
+        ("Corrected:", BODY.replace("+= x", "+= y")),
+    ],
+)
+def test_a_later_body_is_the_answer_even_if_short_or_mistyped(lead, body):
+    assert extract(block(BODY) + block(body, lead), STUBBED).endswith(body)
+
+
+def test_a_helper_is_changed_when_the_reply_says_to_change_it():
+    change = block(FIXED_STEP + "print(f(1))\n", "Change the helper to:")
+    same(extract(block(STEP + CALLER) + change, PLAIN), FIXED_STEP + CALLER)
 
 
 def test_a_whole_function_gets_the_stubs_imports_and_helpers_but_not_its_function():

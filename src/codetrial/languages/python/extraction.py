@@ -8,12 +8,14 @@ from codetrial.core.tasks import Brief
 from codetrial.languages.python.names import BUILTINS
 from codetrial.languages.python.parsing import parse
 from codetrial.languages.python.reply.drafts import Drafts
-from codetrial.languages.python.reply.merging import apply_diff
+from codetrial.languages.python.reply.sequels import after_diff, with_steps_joined
 from codetrial.languages.python.reply.stubs import Stub
 from codetrial.languages.python.statements import (
     Statement,
     bound_by,
     join_statements,
+    reachable,
+    reindent,
     split_statements,
     used_by,
 )
@@ -40,8 +42,10 @@ def extract(reply: str, brief: Brief) -> str | None:
     start_source = brief.files.get(brief.answer_file, "")
     stub = Stub(brief.stub, brief.entry_points)
     start = [] if start_source.strip() == brief.stub.strip() else split_statements(start_source)
-    answer = final_answer(reply)
-    pieces = list(_pieces(split_blocks(answer), start_source))
+    answer = _with_backticks(final_answer(reply))
+    blocks = split_blocks(answer)
+    blocks = blocks if start or _is_loop(blocks) else with_steps_joined(blocks)
+    pieces = list(_pieces(blocks, start_source))
     if not any(piece.fenced or any(s.name for s in piece.statements) for piece in pieces):
         pieces += _pieces(_inline_definitions(answer), start_source)
     if len(pieces) > MAX_BLOCKS:
@@ -67,24 +71,50 @@ def extract(reply: str, brief: Brief) -> str | None:
 
 
 def _pieces(blocks: list[Block], start_source: str) -> Iterator[_Piece]:
-    lead = ""
+    lead = draft = ""
     for block in blocks:
         labelled = bool(re.fullmatch(_PYTHON, block.language))
-        text = _without_prompts(block.text)
+        text = _with_plain_margins(_without_prompts(block.text))
         if block.language in ("diff", "patch") or (block.fenced and text.startswith("--- ")):
-            text = apply_diff(text, start_source)
+            text = after_diff(text, draft, start_source)
         # Models mislabel blocks, but a shell command can be valid Python too.
         if (
             labelled
             or block.language in _UNLABELLED
             or (re.search(r"(?m)^def |\binput\(\)|\bsys\.stdin\b", text) and parse(text))
         ):
-            statements = split_statements(text)
+            statements = [s for s in split_statements(text) if block.fenced or not _is_remark(s)]
+            if not _is_loop(blocks) and any(s.name or s.names.returns for s in statements):
+                draft = text
             if not block.fenced and statements:
                 lead = _last_line("\n".join(text.split("\n")[: statements[0].line]))
             if statements or labelled:
                 yield _Piece(text, statements, lead, block.fenced, labelled)
         lead = "" if block.fenced else _last_line(block.text)
+
+
+def _is_loop(blocks: list[Block]) -> bool:
+    """Too many, with the prose between them, to build each on the one before."""
+    return len(blocks) > 2 * MAX_BLOCKS
+
+
+def _with_backticks(answer: str) -> str:
+    """Some models type a fence as three quotes, which would make the code a string."""
+    opener = re.search(r"(?m)^(\'''|\"\"\")python3?[ ]*\n", answer)
+    if not opener or "```" in answer:
+        return answer
+    return re.sub(rf"(?m)^{opener[1]}(?=(?:python3?)?[ ]*$)", "```", answer)
+
+
+def _with_plain_margins(text: str) -> str:
+    """Code copied from a web page is indented with no-break spaces."""
+    return reindent(reindent(text, "", " "), " ", "") if "\xa0" in text else text
+
+
+def _is_remark(statement: Statement) -> bool:
+    """Such as "def f(a): This line defines the function"."""
+    sentence = r"def .{1,200}?\):[- ]++(?:[A-Z][a-z]+|[a-z]+s) [a-z]+ [a-z]+\b"
+    return not statement.node and bool(re.match(sentence, statement.code))
 
 
 def _inline_definitions(answer: str) -> list[Block]:
@@ -134,15 +164,21 @@ def _answer_in(piece: _Piece) -> list[Statement]:
 
 def _among_prose(statements: list[Statement]) -> list[Statement]:
     """Leaves out prose that happens to parse: "O(n)", "Time = O(n)", "return it"."""
-    code = {s for run in _runs(statements) if any(map(_defines, run)) for s in run}
+    runs = _runs(statements)
+    code = {s for run in runs if any(map(_defines, run)) for s in run}
     bound = bound_by(code)
     used = used_by(s for s in code if _defines(s))
+    # A table may be built in a paragraph of its own.
+    tables = [s for run in runs if bound_by(run) & (used - bound) for s in run if s.node]
+    built = reachable(used - bound, tables) - bound
+    set_up = {s for s in tables if s.names.sets & built}
     known = BUILTINS | bound | used
     return [
         s
         for s in statements
         if (s in code and (_defines(s) or s.names.binds & used or s.names.uses_now <= known))
         or s.names.binds & (used - bound)
+        or s in set_up
     ]
 
 

@@ -3,8 +3,14 @@
 import ast
 import re
 
-from codetrial.languages.python.names import BUILTINS
-from codetrial.languages.python.reply.leads import is_correction, promises_whole_file, warns_against
+from codetrial.languages.python.names import BUILTINS, FUNCTIONS
+from codetrial.languages.python.reply.leads import (
+    is_correction,
+    is_marked_wrong,
+    offers_another,
+    promises_whole_file,
+    warns_against,
+)
 from codetrial.languages.python.reply.merging import completed_class, is_method, overlay
 from codetrial.languages.python.reply.ordering import in_loading_order
 from codetrial.languages.python.reply.pruning import (
@@ -19,7 +25,9 @@ from codetrial.languages.python.reply.scripts import (
     is_quotation,
     is_whole_script,
 )
+from codetrial.languages.python.reply.sequels import always_returns
 from codetrial.languages.python.reply.spares import Spares
+from codetrial.languages.python.reply.stubs import ASSUMED_MODULES
 from codetrial.languages.python.statements import Statement, bound_by, reachable, used_by
 
 
@@ -60,6 +68,7 @@ class Drafts:
         answer = without_demos(block, self._entry_points, needed)
         if any(s.is_main_guard for s in self._start) and self._is_whole(answer, lead):
             answer = block
+        self._spare.keep(self._possible_helpers(block, answer))
         if self._is_whole(answer, lead):
             self._replace(answer)
         elif self._start or self.changed or _own_names(answer) & self._entry_points:
@@ -72,10 +81,13 @@ class Drafts:
         new = next(statement for statement in block if statement.name)
         old = next((s for s in self.program if s.name == new.name), None)
         if old and not old.is_placeholder:
-            unknown = new.names.uses - self._known(block)
+            unknown = new.names.uses - self._known(block) - set(ASSUMED_MODULES)
             quoted = set(new.lines[1:]) <= set(old.lines)
             short = len(new.lines) * 2 <= len(old.lines) + 1
-            if unknown or quoted or (short and not is_correction(lead)):
+            whole = isinstance(new.node, FUNCTIONS) and always_returns(new.node.body)
+            offered = is_correction(lead) or (whole and offers_another(lead))
+            mistyped = whole and not short and is_correction(lead)
+            if (unknown and not mistyped) or quoted or (short and not offered):
                 return
         self.add(block, lead)
 
@@ -87,6 +99,16 @@ class Drafts:
 
     def _known(self, block: list[Statement]) -> set[str]:
         return self._given | bound_by([*self.program, *self._spare.statements, *block]) | BUILTINS
+
+    def _possible_helpers(self, block: list[Statement], answer: list[Statement]) -> list[Statement]:
+        """What looked like part of a demonstration, though a later block may turn out to use it."""
+        taken = self._known(answer)
+        return [
+            s
+            for s in block
+            if (s.name or s.is_import) and not is_foreign_import(s) and not s.code.startswith("@")
+            if not (s.names.binds & taken or s.names.uses & self._entry_points)
+        ]
 
     def _repeats_start(self, block: list[Statement]) -> bool:
         start = {s.meaning for s in self._start}
@@ -125,6 +147,8 @@ class Drafts:
         for new in block:
             old = kept.get(new.name) or current.get(new.name)
             if new.name in self._given and new.is_placeholder:
+                continue
+            if old and old not in start and is_marked_wrong(new.above):
                 continue
             # A fix of the starting code may well just cut a function short.
             if old and _only_quotes(new, old, trusted=corrects or old in start):

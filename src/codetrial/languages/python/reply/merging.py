@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 
 from codetrial.languages.python.names import FUNCTIONS
 from codetrial.languages.python.parsing import parse
@@ -142,16 +143,25 @@ def _member_key(member: Statement) -> tuple[frozenset[str], bool]:
 
 def apply_diff(diff: str, source: str) -> str:
     """The source after a diff, found by its text; or the diff's own new side if it is not there."""
-    changed, sides = "\n" + source.rstrip() + "\n", []
-    applies = True
+    return patched(diff, source) or "".join(new for _, new in hunks(diff))
+
+
+def patched(diff: str, source: str) -> str | None:
+    """None unless each change has exactly one place in the source."""
+    changed = "\n" + source.rstrip() + "\n"
+    for old, new in hunks(diff):
+        if old != new:
+            if not old or changed.count("\n" + old) != 1:
+                return None
+            changed = changed.replace("\n" + old, "\n" + new, 1)
+    return changed
+
+
+def hunks(diff: str) -> Iterator[tuple[str, str]]:
+    """The old and the new side of each."""
     for hunk in re.split(r"(?m)^(?:@@|--- |\+\+\+ |diff |index ).*\n", diff)[:100]:
         lines = [line for line in hunk.rstrip("\n").split("\n") if not line.startswith("\\")]
-        old, new = _side(lines, "+"), _side(lines, "-")
-        sides.append(new)
-        if old != new:
-            applies = applies and bool(old) and changed.count("\n" + old) == 1
-            changed = changed.replace("\n" + old, "\n" + new, 1)
-    return changed if applies else "".join(sides)
+        yield _side(lines, "+"), _side(lines, "-")
 
 
 def _side(lines: list[str], without: str) -> str:

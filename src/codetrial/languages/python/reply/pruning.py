@@ -59,6 +59,7 @@ class _Pruner:
         self._unneeded = tools - reachable(entry_points | needed, definitions)
         self._drivers = users_of(entry_points, definitions) & self._unneeded
         self._showy = {s.name for s in definitions} - self._core
+        self._fillers = self._stateful - users_of(entry_points | {"input"}, definitions)
         self._quiet = not any(map(talks, block))
 
     def _shows_off(self, definition: Statement) -> bool:
@@ -104,6 +105,7 @@ class _Pruner:
     def _demos(self) -> set[Statement]:
         demos: set[Statement] = set()
         spoiled: set[str] = set()
+        defined: set[str] = set()
         headed = answered = False
         for statement in self._block:
             names = statement.names
@@ -111,7 +113,12 @@ class _Pruner:
             if statement.name in self._core:
                 headed = False
             answered = answered or bool(names.binds & self._entry_points)
-            if self._is_demo(statement, headed) or names.uses_now & spoiled:
+            # A second file in the block imports from the first.
+            reloads = is_foreign_import(statement) and names.binds & defined & self._entry_points
+            defined.add(statement.name)
+            fills = headed and not demos and self._fills(statement)
+            shows = self._is_demo(statement, headed and not fills)
+            if shows or reloads or names.uses_now & spoiled:
                 demos.add(statement)
                 spoiled |= names.binds - self._core
             else:
@@ -142,6 +149,13 @@ class _Pruner:
         plain = isinstance(statement.node, ast.Expr | ast.Assert)
         return talks(statement) and (asks or plain or not sets_up)
 
+    def _fills(self, statement: Statement) -> bool:
+        """Such as `build_table()`, which an example may well begin with."""
+        match statement.node:
+            case ast.Expr(ast.Call(ast.Name(name), [], [])):
+                return name in self._fillers
+        return False
+
     def _runs_answer(self, statement: Statement) -> bool:
         """Calls the answer: by name, through a driver, or by handing it to one."""
         names = statement.names
@@ -149,7 +163,10 @@ class _Pruner:
             return True
         takers = names.calls_now & ({"map", "filter"} | (self._unneeded - self._stateful))
         wraps = names.binds & self._entry_points
-        return bool(names.uses_now & self._entry_points and takers and not wraps)
+        # Such as `table["column"] = column.apply(f)`, where the answer never reads the table.
+        tabulates = names.changes_now and not names.sets & self._core
+        tabulates = tabulates and not names.calls_now & self._stateful
+        return bool(names.uses_now & self._entry_points and (takers or tabulates) and not wraps)
 
     def _prepares(self, statement: Statement) -> bool:
         """Whether a call of the answer is set-up: it fills a table or registers something."""
