@@ -49,6 +49,9 @@ def test_a_rewarder_grades_batch_after_batch(adding_suite):
         assert asyncio.run(two_batches()) == [verdicts, verdicts[::-1], []]
         with pytest.raises(codetrial.CodetrialError, match="T/9"):
             rewarder.grade([("T/9", "")])
+        for misshapen in (batch[0], dict(batch), [{"task_id": "T/1", "code": ""}], [("T/1",)]):
+            with pytest.raises(codetrial.CodetrialError, match="pairs"):
+                rewarder.grade(misshapen)
     with pytest.raises(codetrial.CodetrialError, match="closed"):
         rewarder.grade(batch)
 

@@ -1,11 +1,14 @@
 import hashlib
 import json
+import subprocess
+import sys
 
 import pytest
 from support import shared_data, write_rows
 
 from codetrial.compat.evalplus import data
 from codetrial.compat.evalplus.eval import untrusted_check
+from codetrial.compat.evalplus.eval._special_oracle import MBPP_OUTPUT_NOT_NONE_TASKS
 from codetrial.compat.evalplus.evaluate import check_correctness, evaluate, get_groundtruth
 from codetrial.compat.evalplus.sanitize import sanitize
 
@@ -133,3 +136,25 @@ def test_sanitize_finds_the_code():
         sanitize("Sure:\n```python\ndef f(): return 1\nprint(f())\n```", "f").strip()
         == "def f(): return 1"
     )
+
+
+@pytest.mark.parametrize(
+    ("module", "said"), [("evaluate", "name the samples"), ("sanitize", "--extract")]
+)
+def test_a_module_run_as_a_command_does_not_end_in_silence(module, said):
+    command = [sys.executable, "-m", f"codetrial.compat.evalplus.{module}", "--dataset", "mbpp"]
+    finished = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert finished.returncode == 2
+    assert said in finished.stderr
+
+
+def test_a_switch_takes_one_or_zero(cli, samples):
+    finished = cli("evalplus", "humaneval", samples, "--mini", 0, "--base_only", 1)
+    assert finished.out == "humaneval (base tests)\npass@1:\t0.600\n"
+
+
+def test_their_list_of_tasks_that_return_a_match_can_be_imported():
+    source = {"prompt": "import re\n", "canonical_solution": "check_str = re.compile('a').match"}
+    inputs = {"entry_point": "check_str", "base_input": [["a"]], "plus_input": [["b"]]}
+    truth = get_groundtruth({"T": source | inputs}, "", MBPP_OUTPUT_NOT_NONE_TASKS)["T"]
+    assert (truth["base"], truth["plus"]) == ([True], [False])

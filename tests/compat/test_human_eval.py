@@ -2,6 +2,7 @@ import ast
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy
 import pytest
 from support import read_rows, shared_data, write_rows
 
@@ -105,3 +106,13 @@ def test_the_library_functions(tmp_path, adding_suite):
 def test_the_problems_are_at_hand():
     shared_data("humaneval")
     assert len(read_problems()) == len(list(stream_jsonl(compat.HUMAN_EVAL))) == 164
+
+
+def test_numpys_numbers_are_taken_as_pythons(tmp_path, adding_suite):
+    samples, problems = write_rows(tmp_path / "s.jsonl", SAMPLES[:2]), adding_suite[-1]
+    timeout = numpy.float64(3)
+    assert check_correctness(read_problems(problems)["T/1"], "    return x + 1", timeout)["passed"]
+    figures = compat.evaluate_functional_correctness(
+        samples, numpy.array([1, 2]), numpy.int64(1), timeout, problems
+    )
+    assert figures == {"pass@1": 0.5, "pass@2": 1.0}

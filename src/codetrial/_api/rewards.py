@@ -2,9 +2,9 @@
 
 import os
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from codetrial._api.jobs import StrPath
 from codetrial.core.attempts import Status
@@ -104,7 +104,7 @@ class Rewarder:
     def _submit(self, batch: Iterable[Pair]) -> list[Future[Verdict]]:
         if not self._close.alive or os.getpid() != self._process:
             raise SandboxError("this Rewarder is closed, or is another process's. Make a new one.")
-        work = [(self._finder.require(str(task_id)), code) for task_id, code in batch]
+        work = [(self._finder.require(str(task_id)), code) for task_id, code in map(_pair, batch)]
         futures: dict[tuple[str, str], Future[Verdict]] = {}
         for task, code in work:
             if not isinstance(code, str):
@@ -121,6 +121,14 @@ class Rewarder:
         return Verdict(
             task_id=task.id, passed=passed, status=status, detail=grade.detail, scores=grade.scores
         )
+
+
+def _pair(item: Any) -> tuple[Any, ...]:
+    # Text and dicts would unpack too, into letters and keys.
+    parts = () if isinstance(item, str | Mapping) or not isinstance(item, Iterable) else (*item,)
+    if len(parts) != 2:
+        raise InputError(f"a batch is a list of (task id, code) pairs, not of {item!r:.60}.")
+    return parts
 
 
 def _shut_down(threads: ThreadPoolExecutor, pool: Router, process: int) -> None:

@@ -24,7 +24,7 @@ def parse(arguments: Sequence[str], kind: type[T]) -> T:
         flag, equals, value = word.partition("=")
         name, negated = _field(flag, list(fields))
         if fields[name].type is bool:
-            if not equals and words and words[-1].lower() in ("true", "false"):
+            if not equals and words and words[-1].lower() in ("true", "false", "1", "0"):
                 equals, value = "=", words.pop()
             values[name] = value if equals else not negated
         elif equals or (words and not _is_flag(words[-1])):

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from typing import Any
 
-from codetrial.compat._shared import Plain, warm_sandbox
+from codetrial.compat._shared import Plain, warm_sandbox, without_numpy
 from codetrial.compat.evalplus._scoring import Arguments, evaluate_samples
 from codetrial.compat.evalplus.eval import untrusted_check
 from codetrial.core.checks import Cases
@@ -33,7 +33,7 @@ def evaluate(
     **model_kwargs: Any,
 ) -> None:
     """Prints the figures and writes the result file. It always runs, whatever file is there."""
-    given = {name: value for name, value in locals().items() if name != "model_kwargs"}
+    given = {name: without_numpy(v) for name, v in locals().items() if name != "model_kwargs"}
     if model_kwargs:
         raise InputError(f"`{min(model_kwargs)}` is for asking a model, which codetrial.run does.")
     with Store() as store:
@@ -98,3 +98,11 @@ def check_correctness(
             gt_time_limit_factor,
         )
     return result
+
+
+if __name__ == "__main__":
+    import runpy
+    import sys
+
+    sys.argv.insert(1, "evalplus")
+    runpy.run_module("codetrial", run_name="__main__")

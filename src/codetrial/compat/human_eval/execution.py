@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from codetrial.compat._shared import warm_sandbox
+from codetrial.compat._shared import warm_sandbox, without_numpy
 from codetrial.core.attempts import Grade
 from codetrial.core.errors import SandboxError
 from codetrial.core.plans import Grading
@@ -19,7 +19,8 @@ def check_correctness(
     """Safe from many threads, which share warm workers. `timeout` is CPU time."""
     (record,) = convert_records([("problem", dict(problem))], humaneval.Problem, "humaneval")
     task = humaneval.make_task(record)
-    workshop = Workshop(sandbox=warm_sandbox(), workers=1, grading=Grading(cpu_seconds=timeout))
+    grading = Grading(cpu_seconds=without_numpy(timeout))
+    workshop = Workshop(sandbox=warm_sandbox(), workers=1, grading=grading)
     verdict = tests.grade(task, make_answer(completion, "completion", task.brief), workshop)
     if verdict.status == "error":
         raise SandboxError(verdict.detail)
