@@ -7,6 +7,7 @@ from codetrial.core.attempts import Answer, Grade
 from codetrial.core.plans import Grading
 from codetrial.core.tasks import Brief, Step, Task
 from codetrial.graders import static
+from codetrial.graders.analysis import processes, ruff_rules
 from codetrial.graders.base import GRADERS, Submission, Workshop
 
 START = "import json\nimport os\n\n\ndef show(name):\n    os.system('cat ' + name)\n"
@@ -28,6 +29,7 @@ def graded():
         "added": _submission(START + ADDED, **start),
         "stub": _submission(f"{STUB}    return text\n", stub=STUB),
         "commented": _submission(f"{STUB}    return eval(text)  # nosec # noqa\n", stub=STUB),
+        "separators": _submission('def f(text):\n    return text.strip("\f\u2028")  # \x85(\n'),
         "broken": _submission("def f(:\n"),
         "other": _submission("let x = 1;", language="javascript"),
     }
@@ -53,6 +55,29 @@ def test_what_the_model_adds_counts_against_only_its_own_aspect(graded):
     failed = [name for name, score in quality.scores.items() if not score]
     assert failed == ["quality_error_handling_clean"]
     assert quality.measures["cyclomatic_complexity"] == 2
+
+
+def test_characters_that_end_a_line_only_in_prose_are_no_fault(graded):
+    for grade in graded["separators"]:
+        assert set(grade.scores.values()) == {1.0}
+
+
+@pytest.mark.parametrize("broken", ["security", "quality"])
+def test_an_analysers_failure_counts_only_for_the_grader_that_needs_it(monkeypatch, broken):
+    def ruff(files, texts, paths, options):
+        if broken in options.groups and any("deep" in texts[file] for file in files):
+            raise processes.AnalyserFailed("it crashed")
+        return {file: [] for file in files}
+
+    monkeypatch.setattr(ruff_rules, "check", ruff)
+    monkeypatch.setattr(
+        "codetrial.graders.analysis.mypy_rules.check", lambda files, **_: dict.fromkeys(files, ())
+    )
+    names, given = ("security", "quality"), [_submission("a = 1\n"), _submission("deep = 1\n")]
+    workshop = Workshop(sandbox=None, workers=1, grading=Grading(graders=names))
+    for name in names:
+        clean = [min(grade.scores.values()) for grade in GRADERS.open(name).grade(given, workshop)]
+        assert clean == [1, name != broken]
 
 
 def test_a_comment_cannot_hide_a_finding(graded):

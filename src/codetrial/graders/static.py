@@ -14,7 +14,7 @@ from codetrial.core.records import content_hash
 from codetrial.core.tasks import Task
 from codetrial.core.text import unix_newlines
 from codetrial.graders.analysis.analyse import analyse
-from codetrial.graders.analysis.notes import RANK
+from codetrial.graders.analysis.notes import FAILED, RANK
 from codetrial.graders.analysis.options import AnalysisOptions, Benchmark, Group
 from codetrial.graders.analysis.results import ASPECTS, Measures
 from codetrial.graders.base import Submission, Workshop
@@ -53,8 +53,9 @@ class _Static:
             chosen = workshop.grading.graders
             later = chosen[chosen.index(self.group) + 1 :] if self.group in chosen else ()
             others = [group for group in _GROUPS if group in later]
-            found = _analyse(submissions, (self.group, *others))
-            _for_the_other.update({(group, key): found for group in others})
+            shared = _analyse_for_each(submissions, (self.group, *others))
+            found = shared[self.group]
+            _for_the_other.update({(group, key): shared[group] for group in others})
         nothing = Grade(detail="not analysed: the answer holds no Python")
         return [nothing if written is None else self._judge(written) for written in found]
 
@@ -101,6 +102,24 @@ class Quality(_Static):
 def _tally(findings: Iterable[Finding]) -> str:
     counts = Counter(finding.severity for finding in findings)
     return ", ".join(f"{counts[name]} {name}" for name in reversed(RANK) if counts[name])
+
+
+def _analyse_for_each(
+    submissions: Sequence[Submission], groups: tuple[Group, ...]
+) -> dict[Group, list[_Written | None]]:
+    """An analyser that fails for one group must not change the other's grade."""
+    together = _analyse(submissions, groups)
+    found = {group: list(together) for group in groups}
+    spoilt = [
+        place
+        for place, written in enumerate(together)
+        if written and any(finding.rule == FAILED for finding in written.findings)
+    ]
+    for group in groups if spoilt and len(groups) > 1 else ():
+        alone = _analyse([submissions[place] for place in spoilt], (group,))
+        for place, written in zip(spoilt, alone, strict=True):
+            found[group][place] = written
+    return found
 
 
 def _analyse(submissions: Sequence[Submission], groups: tuple[Group, ...]) -> list[_Written | None]:

@@ -1,5 +1,6 @@
 """Cyclomatic complexity and the maintainability index, as Radon defines them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -11,6 +12,8 @@ from codetrial.graders.analysis.results import FunctionComplexity, Measures
 _COMPLEX = 15
 _UNMAINTAINABLE = 10
 """Below this, Radon gives its lowest rank."""
+_NOT_LINE_ENDS = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")
+"""Radon splits lines at these, and Python does not."""
 
 
 def measure(module: Module) -> Measures:
@@ -18,7 +21,7 @@ def measure(module: Module) -> Measures:
 
     visitor = visitors.ComplexityVisitor.from_ast(module.tree)
     functions = sorted(_functions([*visitor.functions, *visitor.classes], ""), key=lambda f: f.line)
-    lines = raw.analyze(module.text)
+    lines = raw.analyze(_NOT_LINE_ENDS.sub(" ", module.text))
     commented = 100 * (lines.comments + lines.multi) / lines.sloc if lines.sloc else 0
     volume = metrics.h_visit_ast(module.tree).total.volume
     index = metrics.mi_compute(volume, visitor.total_complexity, lines.lloc, commented)

@@ -3,6 +3,7 @@
 from codetrial.core.findings import Finding, Severity
 
 RANK: dict[Severity, int] = {"low": 0, "medium": 1, "high": 2}
+FAILED = "analysis-failed"
 
 
 def security(line: int, rule: str, severity: Severity, cwe: int, message: str) -> Finding:
@@ -38,4 +39,4 @@ def violation(line: int, rule: str, message: str, severity: Severity = "medium")
 def failure(analyser: str, reason: str) -> Finding:
     # Medium, or code could hide its other findings from a gate by breaking an analyser.
     message = f"{analyser} could not analyse this file: {reason}."
-    return quality(1, "analysis-failed", "medium", "syntax", message)
+    return quality(1, FAILED, "medium", "syntax", message)
