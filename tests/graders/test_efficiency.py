@@ -8,8 +8,10 @@ from codetrial.core.attempts import Answer, Grade
 from codetrial.core.checks import Script
 from codetrial.core.tasks import Brief, Step, Task
 from codetrial.graders.base import Submission, Workshop
+from codetrial.graders.efficiency import growth
 from codetrial.graders.efficiency.grader import SCALES, Efficiency
-from codetrial.graders.efficiency.workload import find_workload
+from codetrial.graders.efficiency.measuring import Cost
+from codetrial.graders.efficiency.workload import Call, Ladder, find_workload
 from codetrial.languages.python.runtime.timing.results import digest
 from codetrial.languages.python.runtime.timing.scaling import scalings
 
@@ -64,6 +66,28 @@ def test_an_exponential_answer_is_named_at_the_sizes_that_it_can_do(grade):
     task = make_task(loop, "assert f(10) == 55\nassert f(3) == 2")
     found = grade("def f(n):\n    return n if n < 2 else f(n - 1) + f(n - 2)", task)
     assert "an even number n is worse than cubic" in found.detail
+
+
+@pytest.mark.parametrize("slower_then", [1, 2, 4])
+def test_a_finding_does_not_rest_on_the_machines_speed_when_the_inputs_were_made(
+    monkeypatch, slower_then
+):
+    class Scripted:
+        def __init__(self, seconds):
+            self.once = lambda calls: Cost(seconds(len(calls[0].data)), 0)
+
+        def probed(self, calls):
+            return self, calls
+
+    def side_by_side(answer, reference, calls, repeats):
+        return [(answer.once(calls), reference.once(calls))] * repeats
+
+    monkeypatch.setattr(growth, "side_by_side", side_by_side)
+    answer, reference = Scripted(lambda n: 4e-8 * n * n), Scripted(lambda n: 1e-5 * n)
+    rungs = [(n, Call(bytes(n), b"", slower_then * 1e-5 * n)) for n in (32, 1024)]
+    cost = answer.once([rungs[1][1]])
+    top = growth.Climb(ladder=Ladder("f", rungs), rung=1, cost=cost, failed_at=None)
+    assert growth.finding(answer, reference, top).startswith("f is quadratic")
 
 
 def test_a_failed_answer_is_not_measured(grade):

@@ -13,6 +13,8 @@ _ENOUGH_SECONDS, _AIM_SECONDS, _MOST_SECONDS = 0.02, 0.08, 0.3
 _NOISE_SECONDS, _SUSPECT_SECONDS, _SUSPECT_RATIO = 0.0003, 0.002, 2.5
 _FIRST_SIZE, _SIZE_GAP, _MOST_FAILURES, _REPEATS = 16, 32, 3, 3
 _LARGEST_SMALL_SIZE = 1100
+_FASTEST_PACE = 4.0
+"""A machine may be up to this many times faster than it was when the ladder was made."""
 _NAMES = {0: "constant", 1: "linear", 2: "quadratic", 3: "cubic"}
 
 
@@ -63,17 +65,24 @@ def _last_within(sizes: list[int], most: float) -> int:
 
 def finding(answer: Subject, reference: Subject, top: Climb) -> str:
     """In words. One reading raises the suspicion; repeated ones at two sizes decide."""
-    suspect = max(_SUSPECT_SECONDS, _SUSPECT_RATIO * top.call.reference_seconds)
     rungs = top.ladder.rungs
     smaller = min(top.size / _SIZE_GAP, _LARGEST_SMALL_SIZE)
     size, call = rungs[_last_within([n for n, _ in rungs], smaller)]
-    if top.cost.seconds < suspect or size == top.size:
-        return ""
     with contextlib.suppress(UnmeasurableError):
+        if size == top.size or not _looks_slow(top, reference):
+            return ""
         answer, reference = (each.probed([call])[0] for each in (answer, reference))
         small, large = (side_by_side(answer, reference, [c], _REPEATS) for c in (call, top.call))
         return _judge(top.ladder.words, (size, top.size), small, large)
     return ""
+
+
+def _looks_slow(top: Climb, reference: Subject) -> bool:
+    """Where the machine's change of speed could decide it, the reference is timed again."""
+    bar, then = top.cost.seconds / _SUSPECT_RATIO, top.call.reference_seconds
+    if top.cost.seconds < _SUSPECT_SECONDS or then > _FASTEST_PACE * bar:
+        return False
+    return then <= bar or reference.once([top.call]).seconds <= bar
 
 
 def _judge(words: str, sizes: tuple[int, int], *costs: list[tuple[Cost, Cost]]) -> str:
