@@ -220,6 +220,13 @@ def test_a_checker_that_only_prints_its_verdict_is_heeded(sandbox, yes, no):
     assert [result.status for result in found] == ["pass", "fail"]
 
 
+@pytest.mark.parametrize("lines", [10_000, 2_000_000])
+def test_a_checkers_verdict_is_not_lost_behind_its_other_output(sandbox, lines):
+    verdict = f"print('OK' if a + b == 10 else 'looking...\\n' * {lines} + 'WA')"
+    checker = CHECKER.partition("if a")[0] + verdict
+    assert judged(sandbox, "print(1, 1)", SPLITTING, checker=checker).status == "fail"
+
+
 CALLS = {
     "def f(x): return [x, {'1': 0.3}]": "pass",
     "def f(x): return x, {1: 0.1 + 0.2}": "pass",

@@ -4,12 +4,12 @@ import re
 
 from codetrial.core.checks.stdio import Stdio, StdioTest
 from codetrial.core.errors import SandboxError
-from codetrial.core.limits import Limits
+from codetrial.core.limits import MEBIBYTE, Limits
 from codetrial.languages.python import programs
 from codetrial.sandbox.jobs import Job, Sandbox
 
 _FILE = "checker.py"
-_LIMITS = Limits(cpu_seconds=30, output_bytes=1 << 16)
+_LIMITS = Limits(cpu_seconds=30, output_bytes=16 * MEBIBYTE)
 _NONSENSE = b"This is no answer.\n"
 _DETAIL_WIDTH = 300
 _REFUSAL = r"(?i)\W*(?:(?:wa|wrong|incorrect|invalid|fail(?:ed)?|reject(?:ed)?)\b|(?:false|no|0)$)"
@@ -53,6 +53,8 @@ def _ask(check: Stdio, test: StdioTest, output: bytes, sandbox: Sandbox) -> tupl
         return True, ran.report.decode(errors="replace")
     if ran.limit_hit:
         return True, f"it reached its {ran.limit_hit} limit"
+    if ran.output_dropped:  # Its verdict may have been the last line.
+        return True, f"it printed more than {_LIMITS.output_bytes // MEBIBYTE} MB"
     printed = ran.stdout.decode(errors="replace").strip().rpartition("\n")[2]
     if ran.exit_status == 0:
         return False, (printed or ran.last_error_line)[:_DETAIL_WIDTH]
