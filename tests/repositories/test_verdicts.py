@@ -1,5 +1,7 @@
 """What resolves a repository task, and the tricks that must not."""
 
+import dataclasses
+
 import pytest
 from repository_support import (
     BUGGY,
@@ -10,6 +12,7 @@ from repository_support import (
     PROJECT,
     TESTS,
     as_files,
+    finished_run,
     patch_of,
     write_task,
 )
@@ -19,7 +22,9 @@ from codetrial.core.checks import Repository
 from codetrial.core.sources import LINK, Source
 from codetrial.graders import tests
 from codetrial.graders.base import Workshop
+from codetrial.graders.repository import grader
 from codetrial.graders.repository.guard import Guard
+from codetrial.graders.repository.runs import Event
 from codetrial.repositories.diffs import write_patch
 from codetrial.suites.folder import load_folder
 
@@ -128,6 +133,18 @@ def test_changes_to_the_tests_and_their_runner_are_each_undone_and_flagged(grade
     assert len(verdict.patched.tampering) == len(flags), verdict
     for name, flag in flags.items():
         assert any(flag in each and f" {name}," in each for each in verdict.patched.tampering), name
+
+
+def test_one_mishap_in_the_references_run_does_not_excuse_every_wrong_answer(grade, monkeypatch):
+    def run_with(add):
+        statuses = {f"{TESTS}::test_add": add, f"{TESTS}::test_double": "passed"}
+        return finished_run({n: Event(event="test", name=n, status=s) for n, s in statuses.items()})
+
+    cut_short = dataclasses.replace(finished_run({}), limit_hit="cpu")
+    runs = iter([run_with("failed"), cut_short, run_with("passed"), run_with("failed")])
+    monkeypatch.setattr(grader, "run_tests", lambda *_, **__: next(runs))
+    monkeypatch.setattr(grader, "_controls", grader._Controls())
+    assert [grade(patch_of({CODE: BUGGY + "#" * n})).status for n in (1, 2)] == ["fail", "fail"]
 
 
 def test_a_package_cannot_take_the_place_of_a_test_beside_the_code(grade):

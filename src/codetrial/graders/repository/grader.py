@@ -46,7 +46,7 @@ def run(trial: Trial, check: Repository) -> CheckResult:
     control = tested
     if changes != reference:
         key = (trial.sandbox, content_hash((check, fix, trial.limits)))
-        control = _controls.get(key, lambda: bench.test(bench.guard.screen(reference)))
+        control = _controls.get(key, lambda: bench.control(reference))
     return bench.judge(tested, guarded, control)
 
 
@@ -77,6 +77,12 @@ class _Bench:
             watched=[n for n in names if self.guard.is_for_tests(n)],
             new_modules=self.guard.new_modules(guarded),
         )
+
+    def control(self, reference: Changes) -> TestRun:
+        """All of the task's samples are held to this run, so a bad one must happen twice."""
+        guarded = self.guard.screen(reference)
+        first = self.test(guarded)
+        return self.test(guarded) if self._why_unsound(first) else first
 
     def is_plain_pass(self, tested: TestRun, guarded: Guarded) -> bool:
         doubts = (
