@@ -181,3 +181,11 @@ def test_a_data_frames_rows_are_read(tmp_path):
     row |= {"rating": float("nan"), "date": "2024-01-02T10:00:00"}
     (found,) = read_contests(write_rows(tmp_path / "p.jsonl", [row]))
     assert (found.id, found.rating, found.date) == ("7A", None, datetime.date(2024, 1, 2))
+
+
+@pytest.mark.parametrize(("given", "written"), [((30, 5000), (30, 5000)), ((8, 2000), (10, 4096))])
+def test_a_task_has_at_least_the_limits_that_it_was_verified_with(cli, tmp_path, given, written):
+    rows = [{"id": "a", "solutions": ["print(sum(int(n) ** 2 for n in input().split()))"]}]
+    build(cli, tmp_path, rows, "--timeout", str(given[0]), "--memory", str(given[1]))
+    settings, _ = read(tmp_path / "suite" / "a")
+    assert (settings.timeout, settings.memory) == written

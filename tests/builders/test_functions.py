@@ -233,6 +233,12 @@ def test_a_project_that_the_sandbox_lends_is_taken_away_from_answers(cli, tmp_pa
     assert chains_in(tmp_path / "suite")["halve"][0].python
 
 
+def test_a_task_keeps_the_longer_time_that_it_was_verified_with(cli, tmp_path):
+    (tmp_path / "lone.py").write_text(USES[USES.index("def halve") :])
+    build(cli, "lone.py", "--timeout", "30")
+    assert chains_in(tmp_path / "suite")["halve"][0].timeout == 30
+
+
 @pytest.mark.parametrize(
     ("files", "message"),
     [

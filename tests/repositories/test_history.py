@@ -1,3 +1,4 @@
+import dataclasses
 import tomllib
 
 import pytest
@@ -48,7 +49,8 @@ def test_a_history_becomes_a_verified_suite_and_the_checkout_is_left_alone(
     (clone / CODE).write_text("work in progress")
     state = [read_folder(folder) for folder in (clone, clone / ".git")]
 
-    built = cli("suite", "build", clone, "--from", "history", "--output", "suite", "--json").json
+    flags = ("--from", "history", "--output", "suite", "--memory", "5000", "--json")
+    built = cli("suite", "build", clone, *flags).json
     name = f"2024-06-01-{fix[:10]}"
     assert [task["id"] for task in built["kept"]] == [name], built
     assert [each["reason"] for each in built["dropped"]] == [
@@ -60,6 +62,7 @@ def test_a_history_becomes_a_verified_suite_and_the_checkout_is_left_alone(
     settings = tomllib.loads((tmp_path / "suite" / name / "task.toml").read_text())
     assert settings["to_fix"] == [f"{TESTS}::test_add"]
     assert settings["to_keep"] == [f"{TESTS}::test_double", "tests/test_other.py::test_installed"]
+    assert settings["memory"] == 5000
     assert all("==" in package for package in settings["packages"])
 
     # The suite stands alone: it needs neither the clone nor the cache that it was built with.
@@ -99,6 +102,15 @@ def test_a_test_that_wavers_before_or_after_the_commit_is_left_out():
         ["kept"],
         ["fails first", "fails once after", "passes once before"],
     ]
+
+
+def test_tests_that_sleep_are_not_taken_to_hang_before_the_commit():
+    class Limit(_Bench):
+        def _run(self, files, seconds, *, fixed):
+            return seconds
+
+    after = dataclasses.replace(finished_run({}), waited_seconds=40)
+    assert Limit(None, None, None, Limits()).before([], after) > 2 * 40
 
 
 def test_a_project_in_a_larger_repository_is_read_alone_and_its_settings_go_with_its_tests(

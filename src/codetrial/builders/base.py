@@ -4,8 +4,9 @@ import datetime
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
+from codetrial.core.limits import MEBIBYTE, Limits
 from codetrial.core.records import Record
 from codetrial.engine.execution import Progress
 from codetrial.graders.base import Workshop
@@ -54,6 +55,17 @@ class Site:
     """The ids that the suite has already. No work need be spent on them."""
     ask: Callable[[str], str] | None
     """Puts a prompt to `--model`, through the reply cache. Raises ModelError or StopRun."""
+
+    @property
+    def raised_limits(self) -> dict[str, Any]:
+        """For task.toml. A task must not have less room than it was verified in."""
+        given, usual = self.workshop.grading, Limits()
+        raised: dict[str, Any] = {}
+        if given.cpu_seconds and given.cpu_seconds > usual.cpu_seconds:
+            raised["timeout"] = given.cpu_seconds
+        if given.memory_bytes and given.memory_bytes > usual.memory_bytes:
+            raised["memory"] = given.memory_bytes // MEBIBYTE
+        return raised
 
 
 Builder: TypeAlias = Callable[[Site], Iterable[Draft | Dropped]]

@@ -52,7 +52,7 @@ def build(site: Site) -> Iterator[Draft | Dropped]:
         site.progress("functions", start, len(targets))
         batch = targets[start : start + size]
         _select(batch, selector, cases, turns)
-        yield from (_draft(key, dated[key], selector, turns, source.name) for key in batch)
+        yield from (_draft(key, dated[key], selector, turns, source.name, site) for key in batch)
     site.progress("functions", len(targets), len(targets))
 
 
@@ -113,7 +113,12 @@ def _select(
 
 
 def _draft(
-    key: Key, day: datetime.date, selector: Selector, turns: dict[Key, Turn | Unfit], origin: str
+    key: Key,
+    day: datetime.date,
+    selector: Selector,
+    turns: dict[Key, Turn | Unfit],
+    origin: str,
+    site: Site,
 ) -> Draft | Dropped:
     graph = selector.graph
     usable = {name: turn for name, turn in turns.items() if isinstance(turn, Turn)}
@@ -131,6 +136,7 @@ def _draft(
         date=day,
         python=environment.python,
         packages=environment.packages,
+        **site.raised_limits,
     )
     write = functools.partial(write_task, settings=settings, chain=found.chain)
     return Draft(_task_id(graph, key), write)

@@ -58,7 +58,8 @@ def _draft(commit: Commit, change: Change, found: Findings, site: Site) -> Draft
             "commit": commit.id,
             "date": datetime.date.fromisoformat(commit.date),
             "snapshot": cached().put(change.before),
-            # In whole minutes, so that building again gives the same task.
+            **site.raised_limits,
+            # From the tests, and in whole minutes, so that building again gives the same task.
             "timeout": _LEAST_SECONDS * math.ceil(_TIME_FACTOR * found.seconds / _LEAST_SECONDS),
             "python": found.environment.python,
             "packages": found.environment.packages,

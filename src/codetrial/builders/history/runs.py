@@ -58,8 +58,9 @@ class _Bench:
         return self._run(files, seconds or self.limits.cpu_seconds, fixed=True)
 
     def before(self, files: Iterable[str], after: TestRun) -> TestRun:
-        """The bug may be a loop that never ends."""
-        return self._run(files, _HANG_FACTOR * after.seconds + _HANG_SECONDS, fixed=False)
+        """The bug may be a loop that never ends. The limit also covers tests that sleep."""
+        seconds = _HANG_FACTOR * after.seconds + 2 * after.waited_seconds + _HANG_SECONDS
+        return self._run(files, seconds, fixed=False)
 
     def passed(self, tested: TestRun) -> set[str]:
         """A doctest lies in the code, where an answer could change it."""

@@ -87,6 +87,7 @@ def _made(contest: Contest, site: Site) -> Iterator[Draft | Dropped]:
         date=contest.date,
         python=site.options.python,
         packages=site.options.packages,
+        **site.raised_limits,
     )
     yield Draft(_task_id(contest), functools.partial(write_task, settings=settings, chain=chain))
 

@@ -65,6 +65,8 @@ class TestRun:
     last_words: str
     running: str
     """The test that began last."""
+    waited_seconds: float = 0.0
+    """Asleep, or for a core."""
 
     def all(self, kind: str) -> list[Event]:
         return [event for event in self.events if event.event == kind]
@@ -152,4 +154,5 @@ def _read(execution: Execution, canary: str) -> TestRun:
         seconds=execution.cpu_seconds,
         last_words=last_words(execution),
         running=running,
+        waited_seconds=max(execution.wall_seconds - execution.cpu_seconds, 0.0),
     )
