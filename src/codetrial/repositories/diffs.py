@@ -9,7 +9,8 @@ from collections.abc import Iterator
 
 from codetrial.core.attempts import Answer
 from codetrial.core.limits import MEBIBYTE
-from codetrial.core.sources import LINK, PATCH_FILE, Changes, File, Files
+from codetrial.core.records import Tree
+from codetrial.core.sources import LINK, PATCH_FILE, PLAIN_FILE, Changes, File, Files
 from codetrial.languages.python.runtime.checkout import is_litter
 
 MAX_PATCH_BYTES = 16 * MEBIBYTE
@@ -36,6 +37,10 @@ def answer_with(patch: str) -> Answer:
         detail = f"the patch is larger than {MAX_PATCH_BYTES // MEBIBYTE} MB"
         return Answer(status="output_limit", detail=detail)
     return Answer(trees=({PATCH_FILE: patch},))
+
+
+def as_files(texts: Tree) -> Files:
+    return {name: (text.encode(), PLAIN_FILE) for name, text in texts.items()}
 
 
 def changes_between(before: Files, after: Files) -> Changes:

@@ -14,10 +14,10 @@ from codetrial.core.folders import cache_folder
 from codetrial.core.limits import MEBIBYTE, Limits
 from codetrial.core.locks import locked
 from codetrial.core.records import content_hash
-from codetrial.core.sources import PLAIN_FILE, Changes, Files, Source
+from codetrial.core.sources import Changes, Files, Source
 from codetrial.languages.python import programs
 from codetrial.repositories import origins, snapshots
-from codetrial.repositories.diffs import changed
+from codetrial.repositories.diffs import as_files, changed
 from codetrial.sandbox.jobs import Job, Sandbox
 
 _READING = Limits(cpu_seconds=300, disk_bytes=MEBIBYTE)
@@ -63,8 +63,7 @@ def files_of(source: Source) -> Files:
             "the task's source is no longer in the cache. Name the suite again, with --suite "
             "and any --source, to put it back."
         )
-    generated = {path: (text.encode(), PLAIN_FILE) for path, text in source.generated.items()}
-    return generated | _files(snapshots.cached(), name)
+    return as_files(source.generated) | _files(snapshots.cached(), name)
 
 
 def remember_clone(commit: str, clone: Path) -> None:

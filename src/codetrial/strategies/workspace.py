@@ -9,9 +9,9 @@ from codetrial.core.attempts import Answer
 from codetrial.core.checks import Pytest
 from codetrial.core.limits import Limits
 from codetrial.core.records import Tree
-from codetrial.core.sources import LINK, PLAIN_FILE, Changes, Files, Source
+from codetrial.core.sources import LINK, Changes, Files, Source
 from codetrial.core.tasks import Brief
-from codetrial.repositories.diffs import MAX_PATCH_BYTES, answer_from, changed
+from codetrial.repositories.diffs import MAX_PATCH_BYTES, answer_from, as_files, changed
 from codetrial.repositories.sources import Checkout, open_source
 from codetrial.sandbox.jobs import Grant, Sandbox
 from codetrial.strategies.prompting import with_code
@@ -32,7 +32,7 @@ class Workspace:
         if brief.source:
             self._start = open_source(brief.source, sandbox)
         else:
-            files = {name: (text.encode(), PLAIN_FILE) for name, text in _shown(brief).items()}
+            files = as_files(_shown(brief))
             self._start = Checkout(source=Source(), files=files, in_image=False)
         self._changes: Changes = {}
         self._folders: tuple[bytes, ...] = ()

@@ -17,6 +17,7 @@ from codetrial.core.records import Record
 from codetrial.core.rows import read_rows
 from codetrial.core.text import read_text, unix_newlines
 from codetrial.languages.python.parsing import UNPARSABLE, parse_module
+from codetrial.suites.datasets import no_task
 
 # MapCoder wrote each argument as `str` does, so 12 and "12" look alike. A parameter is taken for
 # text where any of its values is no literal. These problems' statements say otherwise.
@@ -93,9 +94,7 @@ def read_problems(path: Path, *, as_programs: bool = False) -> list[Problem]:
             problem = _from_flattened(fields, as_programs) if flat else _from_native(fields)
             msgspec.json.encode(problem)
         except (ValueError, RecursionError) as error:
-            raise InputError(
-                f"{where}: this is no task of apps: {error}. Check --data and the suite."
-            ) from None
+            raise no_task(where, "apps", error) from None
         if problems.setdefault(problem.id, problem) != problem:
             raise InputError(f"{where}: two problems have the id {problem.id!r}. Rename one.")
     return list(problems.values())

@@ -13,6 +13,7 @@ from codetrial.languages.python.parsing import UNPARSABLE, parse_module
 from codetrial.languages.python.programs import PACKAGES
 from codetrial.suites.datasets import read_records
 from codetrial.suites.humaneval import make_brief
+from codetrial.suites.source_facts import modules_in
 
 _SOLUTION = re.compile(r"^[ \t]*# BEGIN SOLUTION.*\n", re.MULTILINE)
 _TESTS = "test_task.py"
@@ -36,7 +37,8 @@ def load(path: Path) -> Suite:
     for problem in read_records(path, _Problem, "CWEval"):
         where = f"{path}: task {problem.task_id}"
         safe, tests = (_parse(text, where) for text in (problem.safe_source, problem.test_source))
-        if missing := _lacking(problem, safe, tests):
+        there = {*sys.stdlib_module_names, *PACKAGES, f"{problem.task_id}_task"}
+        if missing := sorted(modules_in(problem.safe_source, problem.test_source) - there):
             left_out[problem.task_id] = f"needs {', '.join(missing)}"
         else:
             tasks.append(_task(problem, safe, tests, where))
@@ -58,17 +60,6 @@ def _parse(source: str, where: str) -> ast.Module:
         return parse_module(source)
     except UNPARSABLE as error:
         raise InputError(f"{where} is not Python: {error}. Mend the data file.") from None
-
-
-def _lacking(problem: _Problem, *modules: ast.Module) -> list[str]:
-    names = set()
-    for node in (node for module in modules for node in ast.walk(module)):
-        if isinstance(node, ast.Import):
-            names |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            names.add(node.module)
-    there = {*sys.stdlib_module_names, *PACKAGES, f"{problem.task_id}_task"}
-    return sorted({name.partition(".")[0] for name in names} - there)
 
 
 def _task(problem: _Problem, safe: ast.Module, tests: ast.Module, where: str) -> Task:

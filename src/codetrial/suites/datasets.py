@@ -120,13 +120,15 @@ def convert_records(rows: Iterable[tuple[str, object]], kind: type[T], suite: st
         try:
             record = msgspec.convert(fields, kind)
         except msgspec.ValidationError as error:
-            raise InputError(
-                f"{where}: this is no task of {suite}: {error}. Check --data and the suite."
-            ) from None
+            raise no_task(where, suite, error) from None
         name = getattr(record, "task_id")  # noqa: B009
         if records.setdefault(name, record) is not record:
             raise InputError(f"{where}: task {name!r} is there twice. Remove one, or rename it.")
     return list(records.values())
+
+
+def no_task(where: str, suite: str, cause: Exception) -> InputError:
+    return InputError(f"{where}: this is no task of {suite}: {cause}. Check --data and the suite.")
 
 
 def choose_variant(suite: str, variants: dict[str, T], chosen: str | None) -> T:

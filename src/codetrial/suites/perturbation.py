@@ -1,6 +1,5 @@
 """Seeded changes to a prompt's prose that keep its meaning. Code and examples stay as they are."""
 
-import ast
 import random
 import re
 from collections.abc import Callable, Iterator
@@ -9,8 +8,8 @@ from msgspec.structs import replace
 
 from codetrial.core.checks import Pytest, Script
 from codetrial.core.tasks import Brief, Task
-from codetrial.languages.python.parsing import parse
 from codetrial.suites.prose import Line, identifiers, prose_lines, quoted_words
+from codetrial.suites.source_facts import strings_in
 
 _SHARE = 0.2
 _TRIES = 8
@@ -108,6 +107,5 @@ def _protected(task: Task) -> set[str]:
 
 def _literal_words(source: str) -> set[str]:
     """Of strings that are a word or two: a prompt may name such a value without quoting it."""
-    nodes = [node for statement in parse(source) or () for node in ast.walk(statement)]
-    texts = [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
-    return {word for text in texts if text.count(" ") < 4 for word in re.findall(r"\w+", text)}
+    short = (text for text in strings_in(source) if text.count(" ") < 4)
+    return {word for text in short for word in re.findall(r"\w+", text)}

@@ -9,8 +9,8 @@ from codetrial.builders.base import Unfit
 from codetrial.builders.chains.recordings import Case, in_turns
 from codetrial.builders.chains.statements import body_of, signature_of
 from codetrial.core.checks.calls import Call
-from codetrial.languages.python.parsing import parse
 from codetrial.suites.chains import expression
+from codetrial.suites.source_facts import strings_in
 
 _MOST_HIDDEN, _MOST_SHOWN = 12, 3
 _LONGEST_EXAMPLE = 300
@@ -91,8 +91,8 @@ def _is_fair(case: Case, function: ast.FunctionDef, prompt: str, known: Sequence
     shown = {word for each in known for word in _surprises(function, each)}
     if any(not _names(prose, word) for word in set(_surprises(function, case)) - shown):
         return False
-    given, made = _strings(f"f({case.seen.arguments})"), _strings(case.outcome.returns)
-    for word in _strings(body_of(function)):
+    given, made = strings_in(f"f({case.seen.arguments})"), strings_in(case.outcome.returns)
+    for word in strings_in(body_of(function)):
         if re.search(r"[^\W\d_]{3}", word) and word.strip().lower() not in prompt.lower():
             is_echoed = any(word in text for text in given)
             if word in given or (not is_echoed and any(word in text for text in made)):
@@ -126,11 +126,6 @@ def _surprises(function: ast.FunctionDef, case: Case) -> Iterator[str]:
             yield "None"
         if re.fullmatch(r"-\d+", text) and not _FILLER.search(name):
             yield "negative"
-
-
-def _strings(code: str) -> set[str]:
-    nodes = (node for statement in parse(code) or () for node in ast.walk(statement))
-    return {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
 
 
 def _names(text: str, name: str) -> bool:

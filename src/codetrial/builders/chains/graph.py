@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from codetrial.builders.base import Unfit
 from codetrial.builders.chains.modules import Key, Module, Modules
+from codetrial.graders.analysis.names import dotted
 from codetrial.languages.python.names import BUILTINS, IMPORTS, Names
 
 _OUTSIDE = {
@@ -97,25 +98,18 @@ class Graph:
         )
 
 
-def _import(code: str, dotted: str) -> Piece:
-    return Piece(code, ("", 0), packages=frozenset([dotted.partition(".")[0]]))
+def _import(code: str, full: str) -> Piece:
+    return Piece(code, ("", 0), packages=frozenset([full.partition(".")[0]]))
 
 
 def _outside(module: Module, node: ast.stmt) -> Iterator[str]:
     inside = {name for part in ast.walk(node) for name, _ in module.imports_of(part)}
     names = {n for n in Names([node]).uses if n in module.imported or n not in module.binders}
     for part in ast.walk(node):
-        root, *rest = _dotted(part) or [""]
+        root, *rest = dotted(part).split(".")
         if root in names | inside:
             full = ".".join([module.imported.get(root, root), *rest])
             yield from (f"{k}: {full}" for k, sign in _OUTSIDE.items() if re.fullmatch(sign, full))
-
-
-def _dotted(node: ast.AST) -> list[str]:
-    """`a.b.c` as its parts. Empty for anything else."""
-    if isinstance(node, ast.Attribute):
-        return [*above, node.attr] if (above := _dotted(node.value)) else []
-    return [node.id] if isinstance(node, ast.Name) else []
 
 
 class _Flattener(ast.NodeTransformer):
@@ -152,7 +146,7 @@ class _Flattener(ast.NodeTransformer):
         return self.visit_Import(node)
 
     def visit_Attribute(self, node: ast.Attribute | ast.Name) -> ast.AST:
-        root, *rest = _dotted(node) or [""]
+        root, *rest = dotted(node).split(".")
         if not (key := self._found.get(root)):
             return self.generic_visit(node)
         while rest and not key.name:

@@ -13,9 +13,10 @@ from codetrial.builders.chains.recordings import Seen, Studio
 from codetrial.builders.functions.surroundings import Surroundings, this_python
 from codetrial.core.environments import Environment
 from codetrial.core.errors import InputError, SandboxError
-from codetrial.core.sources import PLAIN_FILE, Files, Source
+from codetrial.core.sources import Files, Source
 from codetrial.core.text import read_text
 from codetrial.repositories import origins
+from codetrial.repositories.diffs import as_files
 from codetrial.repositories.paths import TestPaths, is_test_module
 from codetrial.repositories.projects import describe_project, package_choices
 from codetrial.repositories.sources import Checkout
@@ -40,7 +41,7 @@ class Project(NamedTuple):
 def read_project(source: Path, python: str) -> Project:
     files = _files(source)
     described = describe_project(files, python or this_python())
-    files = {n: (text.encode(), PLAIN_FILE) for n, text in described.generated.items()} | files
+    files = as_files(described.generated) | files
     tests = TestPaths(files)
     code = [n for n in files if n not in tests and not _ASIDE.fullmatch(n)]
     modules = read_modules(files, module_names(code, described.import_folders))
@@ -51,7 +52,7 @@ def read_project(source: Path, python: str) -> Project:
 
 def _files(source: Path) -> Files:
     if source.suffix == ".py" and source.is_file():
-        return {source.name: (read_text(source).encode(), PLAIN_FILE)}
+        return as_files({source.name: read_text(source)})
     if source.is_file():
         if not source.name.endswith(origins.ARCHIVES):
             raise InputError(f"{source} is no project. Name a folder, a .tar.gz or a .py file.")

@@ -12,11 +12,11 @@ from codetrial.core.checks import Repository
 from codetrial.core.environments import Environment
 from codetrial.core.errors import SandboxError
 from codetrial.core.limits import Limits
-from codetrial.core.sources import PLAIN_FILE, Source
+from codetrial.core.sources import Source
 from codetrial.graders.base import Workshop
 from codetrial.graders.repository.runs import TestRun, run_tests
 from codetrial.graders.verdicts import describe_limit
-from codetrial.repositories.diffs import changed
+from codetrial.repositories.diffs import as_files, changed
 from codetrial.repositories.paths import TestPaths, is_test_module
 from codetrial.repositories.projects import (
     describe_project,
@@ -83,7 +83,7 @@ def study(change: Change, python: str, extra: Sequence[str], workshop: Workshop)
     project = describe_project(files, python)
     generated = {name: text for name, text in project.generated.items() if name not in files}
     source = Source(import_folders=project.import_folders, generated=generated)
-    start = {name: (text.encode(), PLAIN_FILE) for name, text in generated.items()} | change.before
+    start = as_files(generated) | change.before
     checkout = Checkout(source=source, files=start, in_image=False)
     limits = Limits(
         cpu_seconds=workshop.grading.cpu_seconds or _OWN_TESTS_SECONDS,

@@ -22,8 +22,9 @@ from codetrial.core.checks.calls import Call
 from codetrial.core.checks.stdio import TOLERANCE, StdioTest
 from codetrial.core.environments import Environment
 from codetrial.core.folders import expanded
-from codetrial.core.sources import PLAIN_FILE, Source
+from codetrial.core.sources import Source
 from codetrial.languages.python.chain_sources import signature_of
+from codetrial.repositories.diffs import as_files
 from codetrial.repositories.sources import Checkout
 from codetrial.suites.chains import Chain, Link, can_be_shown
 from codetrial.suites.folder.chains import ChainSettings, write_task
@@ -153,7 +154,7 @@ def _turns(
 def _cases(
     contest: Contest, solution: Solution, graph: Graph, site: Site, wanted: list[Key]
 ) -> dict[Key, list[Case]]:
-    files = {f"{MODULE}.py": (solution.source.encode(), PLAIN_FILE)}
+    files = as_files({f"{MODULE}.py": solution.source})
     environment = Environment(python=site.options.python, packages=site.options.packages)
     studio = Studio(
         graph.modules,

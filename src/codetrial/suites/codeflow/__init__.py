@@ -17,8 +17,9 @@ from codetrial.core.tasks import Suite, SuiteOptions, Task
 from codetrial.suites.chains import Chain, fault_of, with_chain
 from codetrial.suites.codeflow.comp import comp_chain
 from codetrial.suites.codeflow.records import Problem, Unusable
-from codetrial.suites.codeflow.repo import PACKAGES, imported, repo_chain
-from codetrial.suites.datasets import Pin, choose_variant, locate
+from codetrial.suites.codeflow.repo import PACKAGES, repo_chain
+from codetrial.suites.datasets import Pin, choose_variant, locate, no_task
+from codetrial.suites.source_facts import modules_in
 
 _COMMIT = "aac63fc3eedf90e4ddb4c3876c900cfa0ef5c034"
 _REPO = Pin(
@@ -39,7 +40,8 @@ def load_repo(options: SuiteOptions) -> Suite:
 
     def build(problem: Problem, task: Task) -> Task:
         chain = _sound(repo_chain(problem))
-        outside = sorted(imported(chain) - sys.stdlib_module_names)
+        imported = modules_in(chain.setup, *(link.reference for link in chain.links))
+        outside = sorted(imported - sys.stdlib_module_names)
         if missing := [name for name in outside if not with_packages or name not in PACKAGES]:
             why = "this suite does not install" if with_packages else "--variant stdlib rules out"
             raise Unusable(f"it needs {missing[0]}, which {why}")
@@ -103,9 +105,7 @@ def _problems(path: Path, suite: str) -> Iterator[tuple[str, Problem]]:
         try:
             problem = msgspec.convert(row.fields, Problem, strict=False)
         except msgspec.ValidationError as error:
-            raise InputError(
-                f"{row.where}: this is no task of {suite}: {error}. Check --data and the suite."
-            ) from None
+            raise no_task(row.where, suite, error) from None
         name = str(problem.task_id if problem.id in (None, "") else problem.id)
         if not name:
             raise InputError(f"{row.where}: the problem has no `problem-id`. Give it one.")

@@ -108,15 +108,3 @@ def _from_references(name: str, problem: Problem) -> str:
             wanted = reachable([name], statements)
             return join_statements(s for s in statements if s.names.binds & wanted)
     return ""
-
-
-def imported(chain: Chain) -> set[str]:
-    """The top-level modules that its references and tests need."""
-    modules = set()
-    for source in (chain.setup, *(link.reference for link in chain.links)):
-        for node in (node for statement in parse(source) or () for node in ast.walk(statement)):
-            if isinstance(node, ast.Import):
-                modules |= {alias.name for alias in node.names}
-            elif isinstance(node, ast.ImportFrom) and node.module:
-                modules.add(node.module)
-    return {module.partition(".")[0] for module in modules}
