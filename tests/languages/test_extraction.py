@@ -38,6 +38,9 @@ def same(found, expected):
 
 
 FINAL_ANSWERS = {
+    "pseudocode": block(GOOD)
+    + block("def f(a):\n    add up each x\n    give it\n", "In pseudocode:"),
+    "naive": block(GOOD) + block(BAD, "A naive version that forgets the sum would look like this:"),
     "crlf": block(GOOD).replace("\n", "\r\n"),
     "unfenced": f"Sure (see below:\n\n{GOOD}\nIt's linear. f([1]) = 1\nExample: x = 5",
     "prose that parses": f"Steps:\nreturn it\nSo:\n{GOOD}\nO(n)\nTime = O(n)\n",
@@ -345,6 +348,11 @@ def test_a_reply_without_code_gives_none(reply, brief):
 )
 def test_a_final_answer_that_does_not_parse_stays_broken(before, code):
     assert extract(before + block(code), PLAIN) == code
+
+
+@pytest.mark.parametrize("final", ["def f(a): return 0\n", "def f(a): return sum(a) +\n"])
+def test_a_final_answer_of_one_line_is_no_outline(final):
+    assert extract(block(GOOD) + block(final), PLAIN) == final
 
 
 HEAD = "import os\nLIMIT = 1\n"

@@ -23,6 +23,12 @@ def fenced(text):
         "[THINK]draft[/THINK]answer",
         "<think>Split on '</think>' and go on.</think>answer",
         "<|channel|>analysis<|message|>draft<|end|><|channel|>final<|message|>answer<|return|>",
+        "draft, where n is the # of items.</think>answer",
+        "analysisA draft.assistantfinalanswer",
+        "answer<|EOT|>",
+        "answer<eos>" + "<pad> " * 3,
+        "answer\n</final_answer>\n<|im_end|><|endoftext|>\n",
+        "answer<\uff5cend▁of▁sentence\uff5c>",
         "answer\n<think>second thoughts that never end",
     ],
 )
@@ -36,11 +42,17 @@ def test_reasoning_is_removed(reply):
         "```python\nTAG = \"</think>\"\nOTHER = '<think>'\n```",
         '```python\nSAMPLE = """\n<think>\nx\n</think>\n"""\n```',
         "```python\nx = 1  # up to </think>\n```",
+        "x = 1  # drops <think>...</think>",
+        "x = 'a.'if y else '.</think>'",
         "It strips `</think>` and the <think> tag, and then </think> too.",
     ],
 )
 def test_a_tag_in_code_or_in_a_sentence_is_not_reasoning(reply):
     assert final_answer(reply) == reply
+
+
+def test_an_apostrophe_hides_no_closing_tag():
+    assert final_answer("As in the '90s.</think>Here's how") == "Here's how"
 
 
 @pytest.mark.parametrize(

@@ -7,18 +7,28 @@ from codetrial.core.records import Record
 from codetrial.core.text import unix_newlines
 
 _TRIPLE = r'''"""(?:[^"\\]|\\[\s\S]|"(?!""))*+"""|\'\'\'(?:[^'\\]|\\[\s\S]|'(?!''))*+\'\'\''''
-# A quote after a word is an apostrophe, unless the word is a string prefix.
+# A quote after or inside a word is an apostrophe, unless the word is a string prefix.
 _SINGLE = (
     r"""(?<!\\)"(?:[^"\\\n]|\\.)*+"|"""
-    r"""(?:(?<![\w\\])|(?<=\b[rbfu])|(?<=\b[rbf]{2}))'(?:[^'\\\n]|\\.)*+'"""
+    r"""(?:(?<![\w\\])|(?<=\b[rbfu])|(?<=\b[rbf]{2}))'(?:[^'\\\n]|\\.)*+"""
+    r"(?:'(?![a-z])|(?<![A-Za-z])')"
 )
-_QUOTED = rf"(?P<triple>(?<!\\)(?:{_TRIPLE}))|{_SINGLE}|#.*"
+_STRING = rf"(?P<triple>(?<!\\)(?:{_TRIPLE}))|{_SINGLE}"
 
 _THOUGHT = r"(?i:think|thinking|thought|thoughts|reasoning|scratchpad|seed:think)"
 _OPENS = rf"<{_THOUGHT}>|\[THINK\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis"
-_CLOSES = rf"</{_THOUGHT}>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>"
-_REASONING = rf"(?P<opens>{_OPENS})|(?P<closes>{_CLOSES})|{_QUOTED}|`[^`\n]{{1,80}}`"
-_END_OF_TURN = r"(?:<\|(?:im_end|eot_id|endoftext|end|return)\|>|</s>|<end_of_turn>)\s*\Z"
+_CLOSES = (
+    rf"</{_THOUGHT}>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>"
+    # What is left of that last one where special tokens are dropped.
+    r"|(?<![\w ])assistantfinal"
+)
+# A comment may name a tag. One that follows a word with no space ends prose that had a # in it.
+_COMMENT = rf"#(?:(?!{_OPENS}|(?<=[\w.!?])(?:{_CLOSES})).)*+(?:(?:{_OPENS}).*)?"
+_REASONING = rf"(?P<opens>{_OPENS})|(?P<closes>{_CLOSES})|{_STRING}|{_COMMENT}|`[^`\n]{{1,80}}`"
+_END_OF_TURN = (
+    r"(?:<[|｜](?!end_of_thought|message)[\w▁]{1,30}[|｜]>|<(?:/s|eos|pad|end_of_turn)>"
+    r"|</(?:output|response|final_answer|pre)>)\Z"
+)
 
 _CODE_START = r"(?:async def|def|class|import|from|return|function|fn|func|package)[ ]|@\w|#include"
 _OPENER = (
@@ -28,7 +38,7 @@ _OPENER = (
 _CLOSER = (
     r"(?P<fence>`{3,}+|(?<!~)~{3,}+(?=[a-z]*+[ \t]*+$))"
     r"|(?P<tag>\[(?:/PYTHON|/CODE|DONE)\]|</(?:code|python|solution|answer)>)"
-    rf"|^[ \t]*+(?://|\* ).*|{_QUOTED}"
+    rf"|^[ \t]*+(?://|\* ).*|{_STRING}|#.*"
 )
 _CHAT_OPENING = (
     r"(?:Here(?:'s|’s| is| are)|Sure[,!.]|Certainly[,!.]|Of course[,!.]|Below is|To solve|Let's"
@@ -56,7 +66,7 @@ def looks_like_chat(text: str) -> bool:
 def final_answer(reply: str) -> str:
     """The reply without its reasoning, and with LF line ends. Tags in code are left alone."""
     text = re.sub(r"\x1b\[[0-9;]{0,20}m", "", unix_newlines(reply)).removeprefix("\ufeff")
-    text = re.sub(_END_OF_TURN, "", text)
+    text = _without_end_tokens(text)
     if not re.search(f"{_OPENS}|{_CLOSES}", text):
         return text
     kept: list[str] = []
@@ -73,6 +83,16 @@ def final_answer(reply: str) -> str:
             # Chat templates often put the opening tag in the prompt.
             kept, start = kept if start else [], position
     return "\n".join([*kept, text[start:]])
+
+
+def _without_end_tokens(text: str) -> str:
+    """From the end, since padding can repeat one thousands of times."""
+    kept, end = len(text), len(text.rstrip())
+    while token := re.compile(_END_OF_TURN).search(text, max(end - 40, 0), end):
+        kept = end = token.start()
+        while end and text[end - 1].isspace():
+            end -= 1
+    return text[:kept]
 
 
 def _stands_apart(tag: re.Match[str], start: int) -> bool:

@@ -98,7 +98,8 @@ class Statement:
     def is_placeholder(self) -> bool:
         """A function that has a signature but does nothing."""
         if not isinstance(self.node, FUNCTIONS):
-            return bool(self.name) and not self.node and len(self.lines) == 1
+            is_one_line = bool(self.name) and not self.node and len(self.lines) == 1
+            return is_one_line and not re.search(r": *return\b", self.lines[0])
         return all(map(_does_nothing, self.node.body))
 
 

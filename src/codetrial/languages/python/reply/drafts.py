@@ -252,7 +252,8 @@ def _only_quotes(new: Statement, old: Statement, *, trusted: bool) -> bool:
         return False
     if new.is_placeholder or (new.is_elided and not old.is_elided):
         return True
-    opening = len(new.lines) < len(old.lines) and new.lines[1:] == old.lines[1 : len(new.lines)]
+    count = len(new.lines)
+    opening = 1 < count < len(old.lines) and new.lines[1:] == old.lines[1:count]
     return opening and not trusted
 
 

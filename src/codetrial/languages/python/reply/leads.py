@@ -24,6 +24,8 @@ _COUNTEREXAMPLE = (
     r"|\bfor (?:comparison|reference|contrast)\b.{0,40}\b(?:original|buggy|naive|old|wrong)\b"
     rf"|\bthe following(?: {_VERSION})? (?:is {_WRONG}|(?:does not|doesn't|won't) work)"
     rf"|\ban? {_WRONG} {_VERSION} (?:would|might) (?:be|look like)(?: this)?\W*$"
+    rf"|^\W*an? \w+ {_VERSION} that (?:gets \w+ wrong|fails|misses|forgets)\b.*\bwould\b"
+    r"|^\W*(?:(?:or|in|as|the)\W+)*+pseudo-?code\W*$"
     rf"|^\W*(?:before|avoid this|{_WRONG}(?: {_VERSION})?"
     rf"|(?:your |the )?(?:original|buggy|old)(?: {_VERSION}(?: was)?)?)[^\w.!]*$"
 )
