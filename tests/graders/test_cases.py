@@ -51,7 +51,7 @@ def test_the_first_input_that_fails_is_the_one_reported(sandbox, spare):
 
 
 def test_the_limit_on_all_calls_holds_across_parts(sandbox, monkeypatch):
-    monkeypatch.setattr("codetrial.graders.cases._LOADING_SECONDS", 0)
+    monkeypatch.setattr("codetrial.graders.allowance._LOADING_SECONDS", 0)
     slow = "def f(n): return n + 0 * sum(range(10_000_000))"
     result = grade(sandbox, slow, 1, total_seconds=0.3)
     assert (result.status, result.limit_hit) == ("timeout", "cpu")
@@ -90,22 +90,28 @@ def f(n):
 """
 
 
-def grade_after_slowing_down(sandbox, seconds, said=0.02, every_input=False):
+def grade_after_slowing_down(sandbox, seconds, said=0.02, each=0.1, every_input=False):
     """The reference took `said` when it was timed. It takes 0.1 s now."""
     trial = Trial(
         sandbox=sandbox,
         tree={"solution.py": BUSY.format(seconds=seconds)},
         main_file="solution.py",
-        limits=Limits(cpu_seconds=0.1),
+        limits=Limits(cpu_seconds=each),
         every_input=every_input,
     )
-    key = key_from_values([[0], [1]], [0, 1], [said, said])
+    key = key_from_values([[0], [1], [2]], [0, 1, 2], [said] * 3)
     return run_with(key, trial, Cases(function="f", reference=BUSY.format(seconds=0.1), inputs=""))
 
 
 @pytest.mark.parametrize("every_input", [False, True])
 def test_a_machine_that_has_slowed_down_fails_no_answer(sandbox, every_input):
     assert grade_after_slowing_down(sandbox, 0.2, every_input=every_input).status == "pass"
+
+
+def test_the_limit_on_all_calls_grows_too_on_a_slower_machine(sandbox, monkeypatch):
+    monkeypatch.setattr("codetrial.graders.allowance._ALL_CALLS_SECONDS", 0)
+    monkeypatch.setattr("codetrial.graders.allowance._LOADING_SECONDS", 0)
+    assert grade_after_slowing_down(sandbox, 0.2, said=0.04, each=0.5).status == "pass"
 
 
 def test_an_answer_too_slow_beside_the_reference_now_has_one_more_try(sandbox):
