@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import pytest
+from model_server import ModelServer
 
 import codetrial
 
@@ -118,3 +119,14 @@ def test_a_source_to_build_from_may_start_at_the_home_folder(cli, tmp_path, monk
     (tmp_path / "empty.jsonl").touch()
     done = cli("suite", "build", "~/empty.jsonl", "--from", "programs", "--output", "suite")
     assert "the file is empty" in done.err
+
+
+def test_a_build_asks_its_model_whichever_strategy_runs_are_set_to(cli, tmp_path):
+    (tmp_path / "codetrial.toml").write_text('strategy = "command"\ncommand = "true"\n')
+    (tmp_path / "one.py").write_text(
+        '"""\n>>> [a(n) for n in (1, 2)]\n[3, 7]\n"""\ndef a(x):\n    return x * x + x + 1\n'
+    )
+    flags = ("--from", "functions", "--output", "suite", "--model", "openai/any", "--json")
+    with ModelServer(lambda _: "Adds one to the sum of a number and its square.") as server:
+        built = cli("suite", "build", "one.py", *flags, "--base-url", server.url)
+    assert (built.status, built.err, len(server.calls)) == (0, "", 1)

@@ -105,6 +105,15 @@ def test_an_unknown_price_is_not_zero(cli, stored):
     assert "cost_usd" not in found["metrics"]
 
 
+@pytest.mark.parametrize(
+    ("verdicts", "cost", "cell"), [("00", 0.5, "none solved"), ("11", None, "unknown")]
+)
+def test_solving_nothing_is_not_an_unknown_price(cli, stored, verdicts, cost, cell):
+    out = cli("compare", stored("11", cost=0.5), stored(verdicts, cost=cost)).out
+    (row,) = (line for line in out.splitlines() if line.startswith("cost_per_solved_usd"))
+    assert row.split(maxsplit=2)[1:] == ["$0.50", cell]
+
+
 def test_it_says_what_else_differs_and_shows_the_diffs(cli, stored):
     old = stored("111", conditions=[{"prompts": {"direct": "$task\nBe brief."}}])
     changed = {"prompts": {"direct": "$task\nBe \x1b[2Jexact."}, "settings": Settings(top_p=0.5)}

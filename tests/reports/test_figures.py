@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from made_runs import make_run
+from msgspec.structs import replace
 from support import write_rows
 
 from codetrial.core.attempts import CheckResult, Grade, Patched
@@ -146,3 +147,32 @@ def test_an_attempts_page_says_that_a_patch_touched_the_tests():
     with Store() as store:
         store.add_grade([1], "tests", Grade(status="pass", checks=checks), None)
     assert "Tampering: it edits conftest.py" in attempt_page(run, 0)
+
+
+def test_the_terminals_breakdowns_have_pass_at_1_whichever_k_was_asked_for(cli):
+    run = make_run({"small": ["PL", "FF"], "large": ["PP", "PL"]})
+
+    def breakdowns():
+        lines = cli("show", run).out.splitlines()
+        return [line for line in lines if line.startswith(("even", "odd", "small", "large"))]
+
+    usual = breakdowns()
+    with Store() as store:
+        found = store.find_run(run)
+        store.update_plan(replace(found, plan=replace(found.plan, ks=(2,))))
+    assert len(usual) == 6
+    assert breakdowns() == usual
+
+
+@pytest.mark.parametrize("value", ["theirs", ["theirs"], {"theirs": 1}, 7])
+def test_a_samples_own_fields_are_not_shown_as_what_grading_found(
+    cli, adding_suite, tmp_path, value
+):
+    own = dict.fromkeys(("details", "findings", "diff", "functions", "tampering", "ending"), value)
+    row = {"task_id": "T/1", "completion": "    return x + 1"}
+    samples = write_rows(tmp_path / "samples.jsonl", [row, row | own])
+    assert cli("score", samples, "--suite", *adding_suite).status == 0
+    _, plain, other = cli("show", "last", "T/1").out.split("=== ")
+    assert other.partition("--- solution.py")[2] == plain.partition("--- solution.py")[2] != ""
+    assert "theirs" not in other
+    assert cli("show", "last", "T/1", "--json").json["attempts"][1].items() >= own.items()

@@ -1,3 +1,4 @@
+import contextlib
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 
@@ -5,6 +6,7 @@ import pytest
 
 from codetrial.core.errors import InputError
 from codetrial.core.folders import store_folder
+from codetrial.core.locks import try_lock
 from codetrial.store.database import Database
 from codetrial.store.schema import FORMAT, MIGRATIONS
 from codetrial.store.store import FILE_NAME, Store
@@ -54,3 +56,20 @@ def test_many_can_create_and_write_one_store_at_once():
 def test_looking_creates_no_store(cli):
     assert cli("show", "--json").json["runs"] == []
     assert not store_folder().exists()
+
+
+def test_a_run_has_one_holder_though_the_last_lets_go_while_the_next_arrives(monkeypatch):
+    with Store() as store, contextlib.ExitStack() as first:
+        first.enter_context(store.exclusively("abc123"))
+
+        def once_the_first_has_left(handle):
+            first.close()
+            return try_lock(handle)
+
+        monkeypatch.setattr("codetrial.store.store.try_lock", once_the_first_has_left)
+        with (
+            store.exclusively("abc123"),
+            pytest.raises(InputError, match="another command"),
+            store.exclusively("abc123"),
+        ):
+            pass

@@ -5,6 +5,7 @@ import pytest
 from made_runs import make_run
 from model_server import Answer as Reply
 from model_server import ModelServer, in_turn
+from msgspec.structs import replace
 from starlette.testclient import TestClient
 
 from codetrial.core.attempts import Answer, Attempt, Grade
@@ -241,3 +242,24 @@ def test_a_conversation_is_given_once_and_in_order(client, cli, adding_suite):
 
 def test_the_download_is_the_report_that_the_command_writes(client, run, cli):
     assert client.get(f"/report.html?run={run}").text == cli("report", run, "-o", "-").out
+
+
+def test_one_answer_waits_once_for_each_suite_whose_tests_it_met(client):
+    with Store() as store:
+        plan = store.find_run(make_run({"m": ["P"]})).plan
+        suites = (plan.suites[0], replace(plan.suites[0], name="sums+"))
+        run = store.add_run(replace(plan, suites=suites, samples=2, attempts=4), "namespace", "")
+        answer = store.put(Answer(trees=({"solution.py": "same"},)))
+        for position, status in enumerate(("pass", "pass", "fail", "fail")):
+            suite, sample = divmod(position, 2)
+            attempt = Attempt(position=position, suite=suite, task=0, sample=sample, answer=answer)
+            store.add_grade([store.add_attempt(run.id, attempt)], "tests", Grade(status=status), "")
+
+    def waiting():
+        found = client.get(f"/api/queue?run={run.id}&reviewer=Ann").json()["attempts"]
+        return [each["position"] for each in found]
+
+    assert waiting() == [2, 0]
+    opinion = {"reviewer": "Ann", "verdict": "pass"}
+    assert client.post(f"/api/runs/{run.id}/attempts/0/reviews", json=opinion).status_code == 201
+    assert waiting() == [2]

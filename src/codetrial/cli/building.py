@@ -51,6 +51,7 @@ def build_suite(arguments: Namespace) -> int:
 
 
 def _asker(options: Options, store: Store) -> Callable[[str], str]:
+    options = planning.for_plain_requests(options, options.model)
     condition, *_ = planning.make_conditions(options)
     if condition.endpoint is None or len(options.model) > 1:
         raise InputError("name one model that can write, such as --model openai/NAME.")

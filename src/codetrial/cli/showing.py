@@ -36,7 +36,7 @@ def show(arguments: Namespace) -> int:
             run = store.find_run(arguments.run)
             attempts = attempts_of(run, arguments.task, store)
             if arguments.json:
-                print_json({"run": run.id, "attempts": attempts})
+                print_json({"run": run.id, "attempts": [given | ours for given, ours in attempts]})
             else:
                 print_attempts(attempts)
     return 0

@@ -14,6 +14,7 @@ from codetrial.core.plans import Agent, Condition
 from codetrial.core.records import Tree, content_hash, encode
 from codetrial.core.tasks import Brief, Step, Task
 from codetrial.engine.replies import Replies
+from codetrial.engine.tallies import total_cost
 from codetrial.graders.base import Workshop
 from codetrial.graders.tests import grade_checks
 from codetrial.store.store import Store
@@ -40,8 +41,7 @@ class Transcript:
 
     @property
     def cost_usd(self) -> float | None:
-        costs = [reply.cost_usd for reply in self.replies if reply.cost_usd is not None]
-        return sum(costs) if costs and len(costs) == len(self.replies) else None
+        return total_cost([reply.cost_usd for reply in self.replies])
 
 
 @dataclass(frozen=True, kw_only=True)

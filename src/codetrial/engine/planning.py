@@ -22,7 +22,7 @@ from codetrial.strategies.choosing import check_base_model, prompts_for
 from codetrial.suites.registry import TaskFinder, load_suite
 
 WITHOUT_A_MODEL = ("reference", "noop")
-_MOST_ATTEMPTS = 10_000_000
+MOST_ATTEMPTS = 10_000_000
 
 
 def load_suites(options: Options) -> list[Suite]:
@@ -137,6 +137,19 @@ def make_conditions(options: Options) -> tuple[Condition, ...]:
     return tuple({content_hash(condition): condition for condition in conditions}.values())
 
 
+def for_plain_requests(options: Options, models: Sequence[str]) -> Options:
+    """For a reviewer, a judge or a writer of tasks: without what codetrial.toml says of runs."""
+    return msgspec.structs.replace(
+        options,
+        model=tuple(models),
+        strategy=("direct",),
+        tools=("none",),
+        prompts={},
+        grade=(),
+        out=None,
+    )
+
+
 def _tools(strategy: str, options: Options) -> tuple[Literal["none", "python"], ...]:
     """An agent has tools of its own."""
     return ("none",) if strategy in agent_plans.AGENTS else options.tools
@@ -186,18 +199,21 @@ def _endpoint(model: str, options: Options) -> Endpoint:
     from codetrial.models.registry import check_endpoint
 
     price = options.price or options.prices.get(model)
-    # With several providers in one run, the address is that of the OpenAI-compatible one.
-    compatible = any(name.startswith("openai/") for name in options.model)
-    addressed = model.startswith("openai/") or not (compatible or model.startswith("local/"))
     endpoint = Endpoint(
         model=model,
-        base_url=options.base_url if addressed else None,
+        base_url=options.base_url if takes_base_url(model, options.model) else None,
         api=options.api,
         price=Price(input=price[0], output=price[1]) if price else None,
         retries=options.retries,
     )
     check_endpoint(endpoint)
     return endpoint
+
+
+def takes_base_url(model: str, models: Sequence[str]) -> bool:
+    """Among several providers, the address is that of the OpenAI-compatible one."""
+    compatible = any(name.startswith("openai/") for name in models)
+    return model.startswith("openai/") or not (compatible or model.startswith("local/"))
 
 
 def make_plan(
@@ -239,9 +255,9 @@ def make_grading(options: Options) -> Grading:
 
 
 def with_tasks(plan: Plan, suites: Sequence[SuiteEntry], attempts: int) -> Plan:
-    if attempts > _MOST_ATTEMPTS:
+    if attempts > MOST_ATTEMPTS:
         raise InputError(
-            f"that is {attempts:,} attempts, and a run may have {_MOST_ATTEMPTS:,}. Split it."
+            f"that is {attempts:,} attempts, and a run may have {MOST_ATTEMPTS:,}. Split it."
         )
     return msgspec.structs.replace(plan, suites=tuple(suites), attempts=attempts)
 

@@ -59,15 +59,20 @@ def queue(surveys: Sequence[Survey], standings: Standings, reviewer: str, most: 
 
 def _ranked(survey: Survey, standings: Standings, reviewer: str) -> Iterator[tuple[int, Line]]:
     """Of samples with the same answer, only one is offered: a reviewed one, where there is one."""
+
+    def likeness(line: Line) -> tuple[int, str, str]:
+        # Two suites may give one task other tests, as HumanEval and HumanEval+ do.
+        return line.result // len(survey.run.plan.conditions), line.task_id, line.answer
+
     lines = (survey.line_at(position) for run, position, _ in standings if run == survey.run.id)
     reviewed = {line.position: line for line in lines if line and line.key in standings}
-    seen = {(line.task_id, line.answer) for line in reviewed.values()}
+    seen = set(map(likeness, reviewed.values()))
     for line in survey.lines:
         if line.passed is None:
             continue
         standing = standings.get(line.key) if line.position in reviewed else None
-        if standing is None and (line.task_id, line.answer) not in seen:
-            seen.add((line.task_id, line.answer))
+        if standing is None and (like := likeness(line)) not in seen:
+            seen.add(like)
             yield _rank_unseen(line, survey), line
         elif standing and reviewer not in standing.reviewers:
             if standing.verdict == "split":

@@ -28,8 +28,12 @@ def original_row(outcome: Outcome, store: Store) -> dict[str, Any]:
 
 
 def attempt_row(run: Run, outcome: Outcome, store: Store) -> dict[str, Any]:
+    return original_row(outcome, store) | our_fields(run, outcome)
+
+
+def our_fields(run: Run, outcome: Outcome) -> dict[str, Any]:
     attempt, verdict = outcome.attempt, outcome.verdict
-    row = original_row(outcome, store) | {
+    row: dict[str, Any] = {
         "sample": attempt.sample,
         "passed": outcome.passed,
         "status": verdict.status if verdict else None,

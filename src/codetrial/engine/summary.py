@@ -22,7 +22,7 @@ from codetrial.engine.metrics import (
     metrics_of,
     usable_ks,
 )
-from codetrial.engine.tallies import Count, Tally
+from codetrial.engine.tallies import Count, Tally, total_cost
 from codetrial.store.groups import counted_outcomes
 from codetrial.store.store import Store
 
@@ -122,7 +122,7 @@ def _result(run: Run, place: _Place, tallies: dict[_Place, Tally], store: Store)
     ks, about_ks = usable_ks(plan.ks, tasks)
     robust = tally.prompts.metrics(ks) | (tally.inputs.metrics() if tally.inputs else {})
     plain = {name: value for name, value in metrics_of(tasks, ks).items() if name not in robust}
-    cost, passes, originals = _cost(tally), tally.passes, _originals(suite)
+    cost, passes, originals = total_cost(tally.costs), tally.passes, _originals(suite)
     tokens = tally.input_tokens + tally.output_tokens
     return Result(
         suite=suite.name,
@@ -160,11 +160,6 @@ def _result(run: Run, place: _Place, tallies: dict[_Place, Tally], store: Store)
 
 def _originals(suite: SuiteEntry) -> int:
     return len({task.origin or task.id for task in suite.tasks})
-
-
-def _cost(tally: Tally) -> float | None:
-    costs = [cost for cost in tally.costs if cost is not None]
-    return sum(costs) if costs and len(costs) == len(tally.costs) else None
 
 
 def _unfinished(plan: Plan, suite: SuiteEntry, tally: Tally) -> int:

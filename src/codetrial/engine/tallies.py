@@ -146,6 +146,12 @@ class Tally:
                 self.inputs.add(outcome, times)
 
 
+def total_cost(costs: Sequence[float | None]) -> float | None:
+    """Unknown where any part is, or where nothing was asked."""
+    known = [cost for cost in costs if cost is not None]
+    return math.fsum(known) if known and len(known) == len(costs) else None
+
+
 def looks_right(verdict: Grade) -> bool:
     return 1 in map(verdict.scores.get, _FIRST_LOOKS)
 

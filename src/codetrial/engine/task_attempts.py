@@ -1,7 +1,7 @@
 """`show RUN TASK`: one task's attempts, in full."""
 
 import functools
-from typing import Any
+from typing import Any, NamedTuple
 
 from codetrial.core.attempts import Answer
 from codetrial.core.chat import Reply, Request
@@ -11,13 +11,20 @@ from codetrial.core.records import Tree
 from codetrial.core.sources import PATCH_FILE, PLAIN_FILE, Files
 from codetrial.core.tasks import Suite, Task
 from codetrial.engine import chain_figures
-from codetrial.engine.rows import attempt_row
+from codetrial.engine.rows import original_row, our_fields
 from codetrial.store.store import Store
 from codetrial.suites.registry import TaskFinder
 
 
-def attempts_of(run: Run, name: str, store: Store) -> list[dict[str, Any]]:
-    """Rows as `--out` writes them, with all that was said and the code that was graded."""
+class Shown(NamedTuple):
+    """In two parts, since a scored sample may have a field of any name."""
+
+    given: dict[str, Any]
+    ours: dict[str, Any]
+    """What `--out` adds to that, with all that was said and the code that was graded."""
+
+
+def attempts_of(run: Run, name: str, store: Store) -> list[Shown]:
     wanted = set()
     for number, entry in enumerate(run.plan.suites):
         outline = Suite(name=entry.name, tasks=tuple(Task(id=t.id, steps=()) for t in entry.tasks))
@@ -50,7 +57,7 @@ def attempts_of(run: Run, name: str, store: Store) -> list[dict[str, Any]]:
             }
         if functions := chain_figures.outline(stored, outcome.verdict):
             shown["functions"] = functions
-        rows.append(attempt_row(run, outcome, store) | shown)
+        rows.append(Shown(original_row(outcome, store), our_fields(run, outcome) | shown))
     return rows
 
 

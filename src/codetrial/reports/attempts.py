@@ -4,23 +4,24 @@ from collections.abc import Sequence
 from typing import Any
 
 from codetrial.core.sources import PATCH_FILE
+from codetrial.engine.task_attempts import Shown
 from codetrial.reports.chains import print_tree
 from codetrial.reports.terminal import Terminal
 
 
-def print_attempts(rows: Sequence[dict[str, Any]]) -> None:
+def print_attempts(rows: Sequence[Shown]) -> None:
     terminal = Terminal()
     if not rows:
         terminal.line("This task has no answer yet.")
-    for number, row in enumerate(rows):
+    for number, (sample, row) in enumerate(rows):
         asked = f", condition {row.get('condition')}: {row.get('model')}, {row.get('strategy')}"
         who = asked if row["exchanges"] else ""
-        terminal.line((f"=== {row['task_id']}, sample {row['sample']}{who}", "bold"))
+        terminal.line((f"=== {sample['task_id']}, sample {row['sample']}{who}", "bold"))
         if not row["exchanges"] and number == 0:
             _section(terminal, "Prompt", row["prompt"])
         _print_exchanges(terminal, row)
         if not row["exchanges"]:
-            given = row.get("reply") or row.get("solution") or row.get("completion") or ""
+            given = sample.get("reply") or sample.get("solution") or sample.get("completion") or ""
             graded = any(str(given).strip() in text for text in row["files"].values())
             _section(terminal, "Reply", "" if graded else str(given))
         _print_files(terminal, row)

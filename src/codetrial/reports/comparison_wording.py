@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from codetrial.core.results import Estimate
-from codetrial.engine.decisions.comparing import Change, Comparison, verdict_of
+from codetrial.engine.decisions.comparing import Change, Compared, Comparison, verdict_of
 from codetrial.engine.decisions.differences import Difference
 from codetrial.reports import wording
 
@@ -20,10 +20,16 @@ def power(found: Comparison) -> str:
 def rows(found: Comparison) -> list[tuple[str, ...]]:
     """For each metric: its name, the two values, the difference, the p-value and remarks."""
     table = [_row(name, change, found.tasks) for name, change in found.metrics.items()]
-    costs = [side.cost_per_solved_usd for side in (found.baseline, found.candidate)]
-    if costs != [None, None]:
-        table.append(("cost_per_solved_usd", *map(wording.dollars, costs), "", "", ""))
+    sides = (found.baseline, found.candidate)
+    if any(side.cost_per_solved_usd is not None for side in sides):
+        table.append(("cost_per_solved_usd", *map(_per_solved, sides), "", "", ""))
     return table
+
+
+def _per_solved(side: Compared) -> str:
+    if side.cost_per_solved_usd is None and side.cost_usd is not None:
+        return "none solved"
+    return wording.dollars(side.cost_per_solved_usd)
 
 
 def _row(name: str, change: Change, tasks: int) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from codetrial.core.plans import Run
 from codetrial.core.results import Result, Summary
 from codetrial.core.text import printable
+from codetrial.engine.summary import figures_of, with_pass_at_1
 from codetrial.reports import wording
 from codetrial.reports.chains import CRITERIA, print_figures
 from codetrial.reports.languages import print_languages
@@ -22,12 +23,13 @@ def print_summary(summary: Summary, store: Store) -> None:
     # Looking for a failure in a run that has none would read all of it.
     if len(run.plan.conditions) == 1 and _may_have_failures(run, summary):
         _print_failures(terminal, run, store)
-    per_suite = len(run.plan.conditions)
+    per_suite, at_1 = len(run.plan.conditions), _for_breakdowns(run, summary.results, store)
     for number, result in enumerate(summary.results):
         # A suite's own notes, such as the tasks left out, come once, after its last condition.
         later = run.plan.suites[number // per_suite].notes if (number + 1) % per_suite else ()
-        _print_result(terminal, result, [note for note in result.notes if note not in later])
-    for _, group in itertools.groupby(summary.results, lambda result: result.suite_version):
+        notes = [note for note in result.notes if note not in later]
+        _print_result(terminal, result, at_1[number], notes)
+    for _, group in itertools.groupby(at_1, lambda result: result.suite_version):
         if len(results := list(group)) > 1:
             _print_conditions(terminal, results)
     paid = f", paid {wording.dollars(summary.paid_usd)}" if summary.paid_usd is not None else ""
@@ -48,6 +50,15 @@ def why_incomplete(summary: Summary, store: Store) -> str:
         amount = wording.count(errors, "attempt")
         lines.append(f"{amount} ended in an error, and did not count. The first: {cause}")
     return printable("\n".join([*lines, f"To finish: codetrial run --resume {summary.run}"]))
+
+
+def _for_breakdowns(run: Run, results: Sequence[Result], store: Store) -> Sequence[Result]:
+    """The tables of families and of conditions are of pass@1, which -k may have left out."""
+    wanted = with_pass_at_1(run)
+    has_tables = len(run.plan.conditions) > 1 or any(len(each.families) > 1 for each in results)
+    if has_tables and wanted.plan.ks != run.plan.ks:
+        return figures_of(wanted, store).results
+    return results
 
 
 def _may_have_failures(run: Run, summary: Summary) -> bool:
@@ -74,7 +85,7 @@ def _print_failures(terminal: Terminal, run: Run, store: Store) -> None:
         terminal.line()
 
 
-def _print_result(terminal: Terminal, result: Result, notes: Sequence[str]) -> None:
+def _print_result(terminal: Terminal, result: Result, at_1: Result, notes: Sequence[str]) -> None:
     terminal.line((f"{result.suite}: {wording.condition(result)}", "bold"))
     rows = [
         (name, wording.number(value) if name in result.measures else wording.percent(value))
@@ -101,7 +112,7 @@ def _print_result(terminal: Terminal, result: Result, notes: Sequence[str]) -> N
     if len(result.languages) > 1:
         print_languages(terminal, result)
     if len(result.families) > 1 and result.families.keys() != result.languages.keys():
-        _print_families(terminal, result)
+        _print_families(terminal, at_1)
     for note in notes:
         terminal.line((note, "yellow"))
     terminal.line()

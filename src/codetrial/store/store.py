@@ -5,6 +5,7 @@ import functools
 import os
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Self
 
 import msgspec
@@ -98,19 +99,17 @@ class Store(Contents):
             )
         path = self.database.path.with_name(f"{run}.lock")
         try:
-            handle = os.open(path, os.O_CREAT | os.O_RDWR, 0o666)
+            handle = _locked(path)
         except OSError as error:
             raise StoreError(f"cannot write {path}: {error.strerror}. Make room.") from None
+        if handle is None:
+            raise InputError(f"another command is working on run {run}. Wait for it.")
         try:
-            if not try_lock(handle):
-                raise InputError(f"another command is working on run {run}. Wait for it.")
-            try:
-                yield
-            finally:
-                # Windows does not remove a file that is open.
-                with contextlib.suppress(OSError):
-                    path.unlink()
+            yield
         finally:
+            # Windows does not remove a file that is open.
+            with contextlib.suppress(OSError):
+                path.unlink()
             os.close(handle)
 
     def is_imported(self, run: str) -> bool:
@@ -182,3 +181,18 @@ class Store(Contents):
             UNION ALL SELECT lost_usd FROM sittings WHERE run = ?)"""
         paid: float | None = self.database.query(statement, run, run)[0][0]
         return paid
+
+
+def _locked(path: Path) -> int | None:
+    """The file's handle, or None where another holds it."""
+    while True:
+        with contextlib.ExitStack() as stack:
+            handle = os.open(path, os.O_CREAT | os.O_RDWR, 0o666)
+            stack.callback(os.close, handle)
+            if not try_lock(handle):
+                return None
+            # The last holder may have removed it meanwhile, and then its lock keeps nobody out.
+            with contextlib.suppress(FileNotFoundError):
+                if os.path.samestat(os.fstat(handle), path.stat()):
+                    stack.pop_all()
+                    return handle

@@ -43,10 +43,7 @@ def conditions_for(models: Sequence[str], options: Options) -> dict[str, Conditi
         raise InputError(f"judging needs models that can be asked, and {model} is none.")
     if len(options.temperature) > 1 or len(options.reasoning_effort) > 1:
         raise InputError("judging takes one temperature and one reasoning effort. Give just one.")
-    plain = Options()
-    options = replace(
-        options, model=tuple(models), strategy=plain.strategy, tools=plain.tools, prompts={}
-    )
+    options = planning.for_plain_requests(options, models)
     return {condition.model: condition for condition in planning.make_conditions(options)}
 
 
@@ -79,7 +76,7 @@ class Sitting:
         self.options, self.store, self.observer = options, store, observer
         self.stopped: str | None = None
         self.errors: list[str] = []
-        bare = replace(options, grade=(), out=None)
+        bare = planning.for_plain_requests(options, ())
         self._plan = planning.make_plan("run", bare, tuple(conditions), ())
         self._began = time.monotonic()
         self._open()

@@ -2,7 +2,6 @@
 
 import threading
 import time
-from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -11,6 +10,7 @@ from codetrial.arena.live.settings import ArenaSettings, Entrant
 from codetrial.arena.previews.programs import system_prompt
 from codetrial.core.chat import Endpoint, Message, Model, Price, Reply, Request, Settings
 from codetrial.core.errors import InputError, ModelRefusedSetup, StopRun
+from codetrial.engine.planning import takes_base_url
 from codetrial.models.budget import most_input_tokens
 from codetrial.models.local import lacking_packages
 from codetrial.models.prices import Tariff
@@ -29,7 +29,8 @@ class Seat:
         self.is_local = entrant.model.startswith("local/")
         self.rests_until = 0.0
         price = entrant.price or (None if self.is_local else arena.price)
-        shared_url = arena.base_url if _is_addressed(entrant, arena.models) else None
+        models = [each.model for each in arena.models]
+        shared_url = arena.base_url if takes_base_url(entrant.model, models) else None
         self._endpoint = Endpoint(
             model=entrant.model,
             base_url=entrant.base_url or shared_url,
@@ -117,10 +118,3 @@ class Roster:
     def stop(self) -> None:
         for seat in self._seats.values():
             seat.stop()
-
-
-def _is_addressed(entrant: Entrant, entrants: Sequence[Entrant]) -> bool:
-    """As in `run`: among several providers, the address is the OpenAI-compatible one's."""
-    compatible = any(each.model.startswith("openai/") for each in entrants)
-    name = entrant.model
-    return name.startswith("openai/") or not (compatible or name.startswith("local/"))

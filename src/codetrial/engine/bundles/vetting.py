@@ -14,8 +14,8 @@ from codetrial.core.checks import Repository
 from codetrial.core.plans import Run
 from codetrial.core.sources import Source
 from codetrial.core.tasks import Task
+from codetrial.engine.planning import MOST_ATTEMPTS
 
-_MOST_ATTEMPTS = 10_000_000
 _MOST_RESULTS = 100_000
 _LARGEST = 1e15
 _CLOCK_SLACK = timedelta(days=1)
@@ -39,7 +39,7 @@ def vet_run(run: Run) -> None:
     demand(plan.suites and all(each.tasks for each in plan.suites), "the run has no tasks")
     counts = (plan.attempts + 1, plan.samples, *plan.ks)
     demand(len(plan.suites) * len(plan.conditions) <= _MOST_RESULTS, "there are too many results")
-    demand(all(1 <= each <= _MOST_ATTEMPTS + 1 for each in counts), "a count is out of range")
+    demand(all(1 <= each <= MOST_ATTEMPTS + 1 for each in counts), "a count is out of range")
     _vet_amounts((plan.grading.cpu_seconds, plan.grading.memory_bytes, plan.budget_usd))
 
 
@@ -57,8 +57,8 @@ def vet_attempt(attempt: Attempt, run: Run) -> None:
         0 <= attempt.suite < len(plan.suites)
         and 0 <= attempt.task < len(plan.suites[attempt.suite].tasks)
         and 0 <= attempt.condition < len(plan.conditions)
-        and 0 <= attempt.position < _MOST_ATTEMPTS
-        and 0 <= attempt.sample < _MOST_ATTEMPTS,
+        and 0 <= attempt.position < MOST_ATTEMPTS
+        and 0 <= attempt.sample < MOST_ATTEMPTS,
         "the attempt has no place in its run",
     )
     usage = msgspec.structs.astuple(attempt.usage) if attempt.usage else ()

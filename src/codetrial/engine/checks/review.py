@@ -7,8 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
-
 from codetrial.core.chat import Message, Reply, Request
 from codetrial.core.check_reports import OPINION, Reviewed
 from codetrial.core.errors import InputError, ModelError, ModelRefusedSetup, StopRun
@@ -41,9 +39,7 @@ class Reviewer:
         """Refuses an unknown model or a missing key, before any other work."""
         if model in planning.WITHOUT_A_MODEL:
             raise InputError(f"--review needs a model that can be asked, and {model} is none.")
-        options = replace(
-            options, model=(model,), strategy=("direct",), prompts={}, grade=(), out=None
-        )
+        options = planning.for_plain_requests(options, [model])
         self._condition = planning.make_conditions(options)[0]
         self._plan = planning.make_plan("run", options, (self._condition,), ())
         self._models = Models(self._plan, 0.0)

@@ -16,7 +16,7 @@ from codetrial.engine.decisions.differences import Diff, Difference
 from codetrial.engine.decisions.pairing import Pairing, varying
 from codetrial.engine.decisions.sheets import COST, LATENCY, TOKENS, Side, TaskSheet
 from codetrial.engine.metrics import usable_ks
-from codetrial.engine.tallies import is_ratio
+from codetrial.engine.tallies import is_ratio, total_cost
 from codetrial.stats import paired
 from codetrial.store.store import Store
 
@@ -188,8 +188,7 @@ def _deciding(metric: str, changes: dict[str, Change], pairing: Pairing) -> Chan
 
 
 def _compared(side: Side, tasks: Sequence[TaskSheet], errors: int) -> Compared:
-    costs = [task.others.get(COST) for task in tasks if task.asked]
-    cost = math.fsum(c or 0.0 for c in costs) if costs and None not in costs else None
+    cost = total_cost([task.others.get(COST) for task in tasks if task.asked])
     passes = sum(task.passes for task in tasks)
     return Compared(
         name=side.name,

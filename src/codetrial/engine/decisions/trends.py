@@ -14,6 +14,7 @@ from codetrial.engine.decisions.comparing import ks_in, verdict_of
 from codetrial.engine.decisions.differences import Difference, axes, differences
 from codetrial.engine.decisions.sheets import COST, Sheet, Side, sides_of
 from codetrial.engine.languages import languages_of
+from codetrial.engine.tallies import total_cost
 from codetrial.stats import intervals, paired
 from codetrial.store.store import Store
 
@@ -132,14 +133,13 @@ class _Follower:
         values = {task: f[self._metric] for task, f in figures.items() if self._metric in f}
         if not values or self._metric in sheet.measures:
             return
-        costs = [each.get(COST) for each in figures.values()]
         before, self._previous = self._previous, (side, sheet)
         point = Point(
             run=side.name,
             created=side.run.created,
             tasks=len(values),
             value=intervals.rate(list(values.values())),
-            cost_usd=None if None in costs else sum(cost or 0.0 for cost in costs),
+            cost_usd=total_cost([each.get(COST) for each in figures.values()]),
             cached=cached,
             changed=tuple(differences(before[0], side, [(before[1], sheet)])) if before else (),
         )
