@@ -21,6 +21,8 @@ TASKS = 164
 SAMPLES = {"javascript": 5, "c": 5}
 """For each task, where one would take only seconds, and time the command's start."""
 CLOSE = 1 / 1.15
+NEAR_THE_TARGET = ("javascript", "c")
+"""Nearer than a shared machine's speed drifts, so the sides take three turns."""
 # The file, the commands and the target.
 PLAIN = {
     "javascript": ("a.js", "node a.js", CLOSE),
@@ -48,23 +50,32 @@ def compare() -> Iterator[Comparison]:
         # Each side fills its caches on one sample, which is not timed.
         _ours(suite, language, rows[:1])
         _plain(tasks[0], answers[0])
-        began, before = time.perf_counter(), _cpu_seconds()
-        with ThreadPoolExecutor(int(sides.WORKERS)) as threads:
-            expected = list(threads.map(_plain, tasks, answers))
-        peer_seconds, between = time.perf_counter() - began, _cpu_seconds()
-        ours = _ours(suite, language, rows)
-        cpu_ratio = (between - before) / (_cpu_seconds() - between)
-        verdicts = zip(tasks, ours.verdicts.values(), expected, strict=True)
-        differing = [t.id for t, got, wanted in verdicts if got != wanted and t.id not in BY_CHANCE]
-        yield Comparison(
-            f"{len(rows)} {LANGUAGES[language].title} samples",
-            PLAIN[language][1].split()[0],
-            peer_seconds,
-            ours.measured.seconds,
-            PLAIN[language][2],
-            agree=not differing,
-            note=f"{', '.join(differing) or 'none'} differ; {cpu_ratio:.2f}x in CPU time",
-        )
+        turns = 3 if language in NEAR_THE_TARGET else 1
+        pairs = [_pair(language, suite, tasks, answers, rows) for _ in range(turns)]
+        middle = sorted(pairs, key=lambda pair: pair.peer_seconds / pair.seconds)[turns // 2]
+        yield next((pair for pair in pairs if not pair.agree), middle)
+
+
+def _pair(
+    language: str, suite: str, tasks: list[Task], answers: list[str], rows: list[dict[str, str]]
+) -> Comparison:
+    began, before = time.perf_counter(), _cpu_seconds()
+    with ThreadPoolExecutor(int(sides.WORKERS)) as threads:
+        expected = list(threads.map(_plain, tasks, answers))
+    peer_seconds, between = time.perf_counter() - began, _cpu_seconds()
+    ours = _ours(suite, language, rows)
+    cpu_ratio = (between - before) / (_cpu_seconds() - between)
+    verdicts = zip(tasks, ours.verdicts.values(), expected, strict=True)
+    differing = [t.id for t, got, wanted in verdicts if got != wanted and t.id not in BY_CHANCE]
+    return Comparison(
+        f"{len(rows)} {LANGUAGES[language].title} samples",
+        PLAIN[language][1].split()[0],
+        peer_seconds,
+        ours.measured.seconds,
+        PLAIN[language][2],
+        agree=not differing,
+        note=f"{', '.join(differing) or 'none'} differ; {cpu_ratio:.2f}x in CPU time",
+    )
 
 
 def _cpu_seconds() -> float:
