@@ -7,6 +7,7 @@ from repository_support import commit, finished_run, source_distribution
 from support import read_rows, shared_data, write_rows
 
 from codetrial.core.checks import Repository
+from codetrial.core.errors import SandboxError
 from codetrial.core.sources import Source
 from codetrial.core.tasks import SuiteOptions
 from codetrial.graders.repository.names import find_tests
@@ -155,3 +156,14 @@ def test_names_from_a_log_find_the_tests_that_they_stand_for():
     )
     found = find_tests(check, [Event(event="test", name=name) for name in ids])
     assert [[t.name for t in tests] for tests in found.values()] == [ids[:2], ids[2:3], ids[3:], []]
+
+
+def test_verifying_asks_for_the_tasks_images_as_a_run_does(cli, monkeypatch):
+    def refuse(level, workers):
+        raise SandboxError(f"asked for {level}")
+
+    shared_data("swebench")
+    monkeypatch.setattr("codetrial.sandbox.container.engine", lambda: "podman")
+    monkeypatch.setattr("codetrial.sandbox.container.interpreter_in", lambda image: "python")
+    monkeypatch.setattr("codetrial.cli.suites.open_sandbox", refuse)
+    assert "asked for container" in cli("suite", "verify", "swebench", "--limit", 1).err

@@ -10,6 +10,7 @@ from codetrial.core.options import Options
 from codetrial.core.tasks import Suite, Task
 from codetrial.core.text import printable
 from codetrial.engine import planning
+from codetrial.engine.crews import level_for
 from codetrial.engine.verifying import verify as verify_tasks
 from codetrial.graders.base import Workshop
 from codetrial.graders.proof import open_sandbox
@@ -42,7 +43,9 @@ def new(arguments: Namespace) -> int:
 def verify(arguments: Namespace) -> int:
     options = options_from(arguments)
     suite, tasks = _chosen(options)
-    with open_sandbox(options.sandbox, options.workers) as pool, Reporter() as reporter:
+    reporter = Reporter()
+    level = options.sandbox or level_for(tasks, reporter.warn)
+    with open_sandbox(level, options.workers) as pool, reporter:
         workshop = Workshop(sandbox=pool, workers=pool.size, grading=planning.make_grading(options))
         found = verify_tasks(suite.name, tasks, workshop, reporter.progress, arguments.mutants)
     print_json(found) if arguments.json else print_verification(found)

@@ -174,8 +174,8 @@ def _graded(correction: Tree, store: Store, run: Run, outcome: Outcome) -> Grade
             f"{task.brief.answer_file!r}."
         )
     try:
-        # Not the run's own level: a run without isolation must not let visitors run code so.
-        with open_sandbox(workers=1) as sandbox:
+        # Not any level of the run's: one without isolation must not let visitors run code so.
+        with open_sandbox("container" if run.sandbox == "container" else None, 1) as sandbox:
             workshop = Workshop(sandbox=sandbox, workers=1, grading=run.plan.grading)
             return tests.grade(task, Answer(trees=(tree | correction,)), workshop)
     except SandboxError as error:
