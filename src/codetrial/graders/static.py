@@ -1,8 +1,8 @@
 """`security` and `quality`: what static analysis finds in the code that a model wrote."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from codetrial.graders.analysis.analyse import analyse
 from codetrial.graders.analysis.notes import FAILED, RANK
 from codetrial.graders.analysis.options import AnalysisOptions, Benchmark, Group
 from codetrial.graders.analysis.results import ASPECTS, Measures
+from codetrial.graders.analysis.versions import by_path, introduced
 from codetrial.graders.base import Submission, Workshop
 from codetrial.languages.python.programs import PACKAGES
 
@@ -147,39 +148,6 @@ def _analyse(submissions: Sequence[Submission], groups: tuple[Group, ...]) -> li
         return result
 
     return [written(number) if changed else None for number, changed in enumerate(names)]
-
-
-def by_path(findings: Iterable[Finding]) -> defaultdict[str, list[Finding]]:
-    grouped = defaultdict(list)
-    for finding in findings:
-        grouped[finding.path].append(finding)
-    return grouped
-
-
-def introduced(
-    now: Iterable[Finding],
-    before: Iterable[Finding],
-    texts_now: Mapping[str, str],
-    texts_before: Mapping[str, str],
-) -> Iterator[Finding]:
-    """The findings that an earlier version of one file did not have, wherever its lines moved."""
-    inherited = Counter(_identities(before, texts_before).values())
-    for finding, identity in _identities(now, texts_now).items():
-        inherited[identity] -= 1
-        if inherited[identity] < 0 or finding.aspect == "syntax":
-            yield finding
-
-
-def _identities(findings: Iterable[Finding], texts: Mapping[str, str]) -> dict[Finding, object]:
-    lines: dict[str, list[str]] = {}
-    identities: dict[Finding, object] = {}
-    for finding in findings:
-        if finding.path not in lines:
-            lines[finding.path] = texts.get(finding.path, "").split("\n")
-        source = "".join(lines[finding.path][finding.line - 1 : finding.line]).split()
-        message = re.sub(r"\bline \d+", "", finding.message)
-        identities[finding] = (finding.rule, finding.severity, message, *source)
-    return identities
 
 
 def _changed(submission: Submission) -> list[str]:

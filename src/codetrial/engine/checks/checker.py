@@ -33,7 +33,7 @@ from codetrial.engine.session import Observer
 from codetrial.graders.analysis import options as analysis_options
 from codetrial.graders.analysis.analyse import analyse
 from codetrial.graders.analysis.notes import RANK
-from codetrial.graders.static import by_path, introduced
+from codetrial.graders.analysis.versions import by_path, introduced
 from codetrial.store.checks import new_check_id
 from codetrial.store.store import Store
 
