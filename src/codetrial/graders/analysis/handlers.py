@@ -18,6 +18,9 @@ _EXPECTED = words(
     "PackageNotFoundError WebSocketDisconnect"
 )
 _CLEANS_UP = words("close shutdown unlink remove rmdir kill terminate flush")
+_TIMEOUTS = words("TimeoutError TimeoutExpired timeout")
+_WAITS = words("wait accept recv recvfrom")
+_EMPTY_TYPES = words("dict list set tuple")
 _ERROR_TEXT = re.compile(
     r"\s*(an? )?(error|failed|failure|exception)\b( occurred|\s*:|\s+to\b)", re.I
 )
@@ -66,6 +69,7 @@ def _handler(
     elif not broad and all(map(_is_empty, handler.body)) and not caught <= _EXPECTED:
         lines = range(handler.lineno, (handler.end_lineno or 0) + 1)
         excused = any(line in comments for line in lines) or _is_an_attempt(handler, module)
+        excused = excused or (caught <= _TIMEOUTS and _only_waits(handler, module))
         yield _note(handler, "swallowed-error", "low" if excused else "medium", message)
 
 
@@ -85,16 +89,33 @@ def _is_blank(value: ast.expr | None) -> bool:
         return not (isinstance(value.value, str) and value.value)
     if isinstance(value, ast.Dict):
         return not value.keys
-    return value is None or (isinstance(value, ast.List | ast.Tuple) and not value.elts)
+    if isinstance(value, ast.Tuple):
+        return all(map(_is_blank, value.elts))
+    if isinstance(value, ast.Call):
+        return dotted(value.func) in _EMPTY_TYPES and not (value.args or value.keywords)
+    return value is None or (isinstance(value, ast.List) and not value.elts)
 
 
 def _only_blanks(handler: ast.ExceptHandler, module: Module) -> bool:
     """It puts an empty value in place of the result. That is usual for an optional import."""
     tried = ast.iter_child_nodes(module.parents[handler])
     return not any(isinstance(node, ast.Import | ast.ImportFrom) for node in tried) and all(
-        isinstance(node, ast.Assign) and _is_blank(node.value) and literal(node.value) is not True
+        (isinstance(node, ast.Assign) and _is_blank(node.value) and literal(node.value) is not True)
+        or _says_nothing(node)
         for node in handler.body
     )
+
+
+def _only_waits(handler: ast.ExceptHandler, module: Module) -> bool:
+    """That the time runs out is one of a wait's two ordinary ends."""
+    block = module.parents[handler]
+    assert isinstance(block, ast.Try | ast.TryStar)
+    calls = (node for node in ast.walk(block.body[0]) if isinstance(node, ast.Call))
+    outermost = next(calls, None)
+    if outermost and last(dotted(outermost.func)) == "wait_for":
+        # It also limits real work, whose loss is not ordinary.
+        outermost = next(calls, None)
+    return outermost is not None and last(dotted(outermost.func)) in _WAITS
 
 
 def _is_an_attempt(handler: ast.ExceptHandler, module: Module) -> bool:

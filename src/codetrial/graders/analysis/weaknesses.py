@@ -44,6 +44,7 @@ _PLACEHOLDER = re.compile(
 _GUESSABLE_PURPOSE = re.compile(
     r"(^|_)(token|passw(or)?d|secret|otp|nonce|salt|api_key|session_?id)(_|$)", re.I
 )
+_EXISTING_TOKENS = re.compile(r"tokens$|vocab", re.I)
 _PASSWORD = re.compile(r"passw(or)?d|\bpwd?\b", re.I)
 
 
@@ -120,6 +121,8 @@ def _vector(name: str, call: ast.Call) -> ast.expr | None:
 
 
 def _makes_a_secret(call: ast.Call, module: Module) -> bool:
+    if call.args and _EXISTING_TOKENS.search(dotted(call.args[0])):
+        return False
     for node in module.ancestors(call):
         if isinstance(node, ast.Assign) and _GUESSABLE_PURPOSE.search(
             last(dotted(node.targets[0]))

@@ -11,7 +11,16 @@ from codetrial.graders.analysis.taint.call import Call
 from codetrial.graders.analysis.taint.context import Context, Outcome
 from codetrial.graders.analysis.taint.expressions import Expressions
 from codetrial.graders.analysis.taint.operators import extended
-from codetrial.graders.analysis.taint.values import CLEAN, Kind, State, Value, container, mix
+from codetrial.graders.analysis.taint.values import (
+    CLEAN,
+    Kind,
+    State,
+    Value,
+    container,
+    join,
+    join_all,
+    mix,
+)
 
 _MAX_DEPTH = 6
 _MAX_STEPS = 3000
@@ -69,7 +78,7 @@ class Effects(Expressions):
         for keyword in node.keywords:
             value = self.evaluate(keyword.value, state)
             if keyword.arg is None and value.items is not None:
-                named.update((str(key), item) for key, item in value.items)
+                named.update(("**" if k is None else str(k), item) for k, item in value.items)
             else:
                 named[keyword.arg or "**"] = value
         return Call(node, name, last(name), receiver, positional, named), callee
@@ -178,8 +187,14 @@ class Effects(Expressions):
         if owner.name == sources.REQUEST:
             return
         known = key.exact_text if key.text is not None else key.constant
-        if owner.items is not None and not key.taints:
+        if owner.items is not None and (
+            not key.taints or (owner.name == "dict" and key.safe == Kind.ALL)
+        ):
             others = [(k, v) for k, v in owner.items if k != known or known is None]
+            if known is None:
+                # It may take the place of any of them.
+                others = [(k, join(v, value)) for k, v in others if k is not None]
+                value = join_all([value, *(v for k, v in owner.items if k is None)])
             kept = dict(owner.items) | {known: value}
             items = (
                 kept.items()

@@ -179,7 +179,9 @@ class Expressions(ABC):
                 self.evaluate(condition, state)
                 state = self.assume(condition, True, state)
         if isinstance(node, ast.DictComp):
-            return mix([self.evaluate(node.key, state), self.evaluate(node.value, state)], "dict")
+            key, value = self.evaluate(node.key, state), self.evaluate(node.value, state)
+            is_fixed = key.safe == Kind.ALL
+            return container("dict", [(None, value)]) if is_fixed else mix([key, value], "dict")
         return container("list", [(None, self.evaluate(node.elt, state))])
 
     def _boolean(self, node: ast.BoolOp, state: State) -> Value:
@@ -237,6 +239,13 @@ class Expressions(ABC):
                     yield from proven.items()
                     yield from guards.whole(iter(proven.items()))
                 return
+            # An empty collection of what is not allowed.
+            case ast.BinOp(op=ast.Sub()) if not holds:
+                sides = (self.values.get(side, CLEAN) for side in (test.left, test.right))
+                yield from guards.of_subset(*sides)
+            case ast.ListComp(generators=[loop]) | ast.SetComp(generators=[loop]) if not holds:
+                if len(loop.ifs) == 1 and isinstance(loop.ifs[0], ast.Compare):
+                    yield from guards.whole(self._facts(loop.ifs[0], False))
         called = self.calls.get(test)
         if isinstance(called, Outcome):
             yield from called.proves.get(holds, {}).items()

@@ -64,8 +64,8 @@ def of_comparison(node: ast.Compare, values: Mapping[ast.AST, Value], holds: boo
         holds = not holds
     if isinstance(operator, ast.In | ast.NotIn):
         yield from _membership(left, right) if holds else _absence(left, right)
-    elif isinstance(operator, ast.LtE) and holds and left.name == "list" and not right.taints:
-        yield from whole(_about(left, Kind.ALL))  # A subset of an allow-list.
+    elif isinstance(operator, ast.LtE) and holds:
+        yield from of_subset(left, right)
     elif isinstance(operator, ast.Eq | ast.NotEq | ast.Is | ast.IsNot):
         if isinstance(other, ast.Constant) and not other.value:
             yield from of_value(left, not holds)
@@ -166,4 +166,11 @@ def of_returning(call: Call) -> Facts:
 
 def whole(facts: Facts) -> Facts:
     """What holds for every element holds for the collection."""
-    return ((label[:-1], kinds) for label, kinds in facts if label[-1:] == ("*",))
+    for label, kinds in facts:
+        if label[-1:] == ("*",):
+            yield label[:-1], kinds | Kind.BY_ITERATION
+
+
+def of_subset(part: Value, allowed: Value) -> Facts:
+    if part.name == "list" and not allowed.taints:
+        yield from whole(_about(part, Kind.ALL))

@@ -96,7 +96,7 @@ def _text(call: Call) -> Value | None:
 def _replaced(text: Value, old: Value, new: Value) -> Value:
     removed = old.exact_text if old.exact_text and old.exact_text not in (new.text or "") else ""
     kinds = {"\n": Kind.LOG | Kind.HEADER, "<": Kind.HTML, "/": Kind.PATH}.get(removed, Kind.NONE)
-    if (old.text, new.text) == ("'", "''"):
+    if old.text in ("'", '"', "`") and new.text == old.text * 2:
         kinds = Kind.SQL
     return mix([text.made_safe(kinds), strings.spliced(new)], "str", text.text)
 
@@ -127,7 +127,7 @@ def _collection(call: Call, state: State) -> Value | None:
         values = (
             join_all(v for _, v in receiver.items)
             if receiver.items
-            else state.part(receiver, "value")
+            else state.entry(receiver, "value")
         )
         pair = container("tuple", [(0, state.element(receiver)), (1, values)])
         return container("list", [(None, pair if call.method == "items" else values)])
@@ -167,7 +167,9 @@ def subscript(owner: Value, key: Value, state: State) -> Value:
     """The key chooses the result but is no part of it, so a fixed table is an allow-list."""
     known = key.exact_text if key.text is not None else key.constant
     if owner.items is None:
-        return state.part(owner, "[?]" if known is None else f"[{known!r}]"[:60])
+        is_key = key.text is not None or any(taint.label[-1] == "*" for taint in key.taints)
+        take = state.entry if is_key else state.part
+        return take(owner, "[?]" if known is None else f"[{known!r}]"[:60])
     if isinstance(known, int) and known < 0 and owner.name == "tuple":
         known += len(owner.items)
     exact = None if known is None else owner.item(known)

@@ -31,6 +31,8 @@ def operate(operator: ast.operator, left: Value, right: Value) -> Value:
         # Repetition keeps the sequence's data and none of the count's.
         sequences = [v for v in (left, right) if v.name in ("str", "list", "tuple")]
         return mix(sequences or [left, right], sequences[0].name if sequences else "")
+    if isinstance(operator, ast.Sub) and left.name == "list":
+        return left  # What is left of a set.
     return mix([left, right]) if isinstance(operator, ast.BitOr) else Value(name="<number>")
 
 

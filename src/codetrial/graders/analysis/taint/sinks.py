@@ -126,6 +126,14 @@ _HTTP_CLIENT = re.compile(
 _HTTP_VERBS = words("get post put patch delete head options fetch")
 _LOG_METHODS = words("debug info warning warn error exception critical fatal log")
 _HANDLER_WRITES = words(_of(HANDLER, "write finish wfile.write"))
+# These route a path to its view first, so the view's own is a local one.
+_ROUTERS = ("flask.", "quart.", "django.")
+_OWN_PATHS = (
+    ("request.path",),
+    ("request.full_path",),
+    ("request.get_full_path", "get_full_path()"),
+)
+_WHOLE_JSON = (("request.json",), ("request.get_json", "get_json()"))
 _YAML_LOADS = words("yaml.load yaml.load_all")
 
 
@@ -159,6 +167,8 @@ def _argument_list(arguments: list[Value]) -> Hits:
         return
     yield Kind.PROGRAM, arguments[0]
     program = (arguments[0].text or arguments[0].name).rpartition("/")[2]
+    if program == "ssh" and " " in (arguments[-1].text or ""):
+        yield Kind.SHELL, arguments[-1]  # The other machine's shell reads it.
     for index, flag in enumerate(arguments[:-1]):
         if flag.text in ("-c", "-lc", "/c", "-Command"):
             if program in _SHELLS or (index and arguments[index - 1].text in _SHELLS):
@@ -203,7 +213,10 @@ def _page(call: Call) -> Hits:
         declared = headers.item("Content-Type")
     is_html = None if declared is None else "html" in (declared.text or "")
     if call.method in _REDIRECTS:
-        yield Kind.REDIRECT, call.get(0, "location", "url", "to", "redirect_to")
+        target = call.get(0, "location", "url", "to", "redirect_to")
+        if target and call.name.startswith(_ROUTERS):
+            target = Value(frozenset(t for t in target.taints if t.label not in _OWN_PATHS))
+        yield Kind.REDIRECT, target
     elif call.method == "Response":
         # Flask and Werkzeug send HTML by default; the others send plain text or JSON.
         html_by_default = call.name.startswith(("flask", "werkzeug", "quart", "Response"))
@@ -222,7 +235,11 @@ def page_body(value: Value | None) -> Value | None:
     if value and value.name == "tuple" and value.items:
         headers = value.items[-1][1].item("Content-Type")
         return None if headers and "html" not in (headers.text or "") else page_body(value.item(0))
-    return None if value is None or value.name in ("dict", "list") else value
+    if value is None or value.name in ("dict", "list"):
+        return None
+    # A parsed body that is returned as it came goes back as JSON.
+    is_json = value.name != "str" and any(taint.label in _WHOLE_JSON for taint in value.taints)
+    return None if is_json and not any(taint.spliced for taint in value.taints) else value
 
 
 def header_kind(name: Value) -> Kind:

@@ -13,6 +13,8 @@ from codetrial.graders.analysis.taint.values import CLEAN, State, Value, contain
 
 _NEVER_RETURNS = words("abort exit _exit quit")
 _LOOP_ROUNDS = 4
+# Tests of these never lead to another saved condition.
+_SELF_CONTAINED = ast.Call | ast.BinOp | ast.ListComp | ast.SetComp
 
 
 @dataclass(slots=True)
@@ -120,14 +122,16 @@ class Statements(Effects):
                 self.tests[target.id] = node.value
 
     def _is_condition(self, node: ast.expr, name: str) -> bool:
-        if not isinstance(node, ast.Compare | ast.BoolOp | ast.UnaryOp | ast.Call):
+        if not isinstance(node, ast.Compare | ast.BoolOp | ast.UnaryOp | _SELF_CONTAINED):
+            return False
+        if isinstance(node, ast.BinOp) and not isinstance(node.op, ast.Sub):
             return False
         # One that reads another saved condition could lead back to itself.
         names = {child.id for child in ast.walk(node) if isinstance(child, ast.Name)}
         conditions = (
-            n for n in names if n in self.tests and not isinstance(self.tests[n], ast.Call)
+            n for n in names if n in self.tests and not isinstance(self.tests[n], _SELF_CONTAINED)
         )
-        return name not in names and (isinstance(node, ast.Call) or not any(conditions))
+        return name not in names and (isinstance(node, _SELF_CONTAINED) or not any(conditions))
 
     def _declaration(self, node: ast.stmt, state: State) -> None:
         if isinstance(node, Function):

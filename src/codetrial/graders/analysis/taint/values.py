@@ -37,6 +37,8 @@ class Kind(IntFlag):
     NORMALISED = auto()
     ROOTED = auto()
     SINGLE_SLASH = auto()
+    BY_ITERATION = auto()
+    """What made it safe looked at its elements, which in a dictionary are only the keys."""
     ALL = (1 << 15) - 1
     """Every kind of sink: the members up to HEADER."""
 
@@ -148,6 +150,11 @@ def join(first: Value, second: Value) -> Value:
         return first
     if first is CLEAN or second is CLEAN:
         return replace(second if first is CLEAN else first, constant=None)
+    if first.name == second.name == "dict" and first.items is not None and second.items is not None:
+        entries: dict[object, Value] = {}
+        for key, value in (*first.items, *second.items):
+            entries[key] = join(entries.get(key, value), value)
+        return container("dict", entries.items())
     if first.items and second.items:
         if [key for key, _ in first.items] == [key for key, _ in second.items]:
             pairs = zip(first.items, second.items, strict=True)
@@ -208,9 +215,18 @@ class State:
         taints = []
         for taint in value.taints:
             label = (*taint.label, step)[:_MAX_LABEL]
-            safe = taint.safe | self.cleared[label] if label in self.cleared else taint.safe
+            # A part that was reached by iteration is the very thing that was checked.
+            safe = taint.safe & ~Kind.BY_ITERATION | self.cleared.get(label, Kind.NONE)
             taints.append(Taint(taint.origin, label, taint.line, safe, *taint[4:]))
         return Value(frozenset(taints), name=name)
+
+    def entry(self, mapping: Value, step: str) -> Value:
+        """One of a dictionary's values, of which a check of its keys says nothing."""
+        taints = (
+            taint._replace(safe=Kind.NONE) if Kind.BY_ITERATION in taint.safe else taint
+            for taint in mapping.taints
+        )
+        return self.part(Value(frozenset(taints)), step)
 
     def element(self, value: Value) -> Value:
         if value.items is None:
