@@ -153,6 +153,28 @@ def test_declared_dependencies(tmp_path, name, text):
     assert [item.name for item in manifests.declared(tmp_path)] == ["one_two", "three"]
 
 
+def test_a_part_of_a_repository_and_a_script_declare_their_own_dependencies(tmp_path):
+    needs = "['made-up', 'django-cors-headers', 'python-telegram-bot']"
+    write(tmp_path, {"apps/api/pyproject.toml": f"[project]\ndependencies = {needs}\n"})
+    write(tmp_path, {"apps/api/src/own.py": ""})
+    script = "# /// script\n# dependencies = [{}]\n# ///\nimport made_up\n"
+    sources = {
+        "apps/api/tests/a.py": "import made_up, corsheaders, telegram, own\n",
+        "apps/other/b.py": "import made_up\n",
+        "script.py": script.format("'made-up>=1'"),
+        "broken.py": script.format("'made-up"),
+    }
+    found = check(tmp_path, sources, groups=("quality",))
+    unknown = [path for path, _, rule in found if rule == "unknown-import"]
+    assert unknown == ["apps/other/b.py", "broken.py"]
+
+
+def test_a_banned_call_may_be_written_with_its_brackets(tmp_path):
+    policy = Policy(banned_calls=("print()",))
+    found = check(tmp_path, {"a.py": "print(1)\n"}, groups=("policy",), policy=policy)
+    assert found == [("a.py", 1, "banned-call")]
+
+
 def test_a_missing_interpreter_is_bad_input(tmp_path):
     mode = Project(root=str(tmp_path), interpreter=str(tmp_path / "python"))
     with pytest.raises(InputError, match="no such interpreter"):

@@ -38,7 +38,10 @@ def analyse(sources: Mapping[str, str], options: AnalysisOptions) -> Analysis:
     measures = {}
     for path, original in zip(paths, originals, strict=True):
         inspection = results[original]
-        said = [*inspection.findings, *dependencies.of_file(path, inspection.imports)]
+        said = [
+            *inspection.findings,
+            *dependencies.of_file(path, texts[original], inspection.imports),
+        ]
         for finding in merging.merge(said, inspection):
             if finding.dimension in options.groups or finding.aspect == "syntax":
                 findings.append(msgspec.structs.replace(finding, path=path))

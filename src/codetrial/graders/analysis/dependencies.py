@@ -1,13 +1,14 @@
 """The checks that compare what files import with what the environment has."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import PurePath
 
 import msgspec
 
 from codetrial.core.findings import Finding
-from codetrial.graders.analysis import imports, licences
-from codetrial.graders.analysis.environment import Environment
+from codetrial.graders.analysis import imports, licences, manifests
+from codetrial.graders.analysis.environment import Environment, may_provide
 from codetrial.graders.analysis.options import AnalysisOptions, Benchmark
 from codetrial.graders.analysis.results import Import
 
@@ -26,10 +27,11 @@ class Dependencies:
         }
         self._imported: set[str] = set()
 
-    def of_file(self, path: str, imported: Sequence[Import]) -> Iterator[Finding]:
+    def of_file(self, path: str, text: str, imported: Sequence[Import]) -> Iterator[Finding]:
         foreign = [item for item in imported if not self._is_own(item.module, path)]
         if "quality" in self._options.groups:
-            yield from imports.check(foreign, self._is_available, self._benchmark is None)
+            is_available = partial(self._is_available, path, text)
+            yield from imports.check(foreign, is_available, self._benchmark is None)
         if self._allowed is None:
             return
         for item in foreign:
@@ -54,7 +56,11 @@ class Dependencies:
             return module in self._benchmark.own_modules.get(path, ())
         return module in self._given or self._environment.is_first_party(module, path)
 
-    def _is_available(self, module: str) -> bool:
+    def _is_available(self, path: str, text: str, module: str) -> bool:
         if self._benchmark and self._benchmark.packages is not None:
             return module in self._benchmark.packages
-        return module in self._environment.installed or self._environment.is_declared(module)
+        if module in self._environment.installed or self._environment.is_declared(module, path):
+            return True
+        # An answer's own word does not make a package real.
+        inline = () if self._benchmark else manifests.declared_by_script(text)
+        return any(may_provide(name, module) for name in inline)

@@ -27,7 +27,18 @@ _DISTRIBUTIONS = {
     "Cryptodome": "pycryptodomex", "MySQLdb": "mysqlclient", "google": "protobuf",
     "rest_framework": "djangorestframework", "pkg_resources": "setuptools", "grpc": "grpcio",
     "dns": "dnspython", "bson": "pymongo", "_pytest": "pytest", "mpl_toolkits": "matplotlib",
+    "rest_framework_simplejwt": "djangorestframework_simplejwt", "django_filters": "django_filter",
+    "win32api": "pywin32", "win32com": "pywin32", "win32con": "pywin32", "win32gui": "pywin32",
 }  # fmt: skip
+_AFFIXES = re.compile(r"^(python_|py_?|django_|apache_)|_?(python|py)$")
+
+
+def may_provide(distribution: str, module: str) -> bool:
+    """A guess from the names, for a distribution that is not installed."""
+    bare = _AFFIXES.sub("", distribution)
+    heads = (name.partition("_")[0] for name in (distribution, bare))
+    guesses = {distribution, bare, bare.replace("_", ""), *heads}
+    return canonical(module) in guesses or _DISTRIBUTIONS.get(module) in guesses
 
 
 def modules_in(folder: Path) -> set[str]:
@@ -49,6 +60,7 @@ class Environment:
         self.sites = _site_folders(self.root, project.interpreter if project else None)
         self.declared = manifests.declared(self.root) if self.root else []
         self._listings: dict[Path, set[str]] = {}
+        self._declarations = {self.root: self.declared}
 
     @cached_property
     def installed(self) -> set[str]:
@@ -85,14 +97,19 @@ class Environment:
             return False
         above = (self.root / path).parents
         near = [folder for folder in above if folder.is_relative_to(self.root)] or [above[0]]
-        folders = [*near, self.root, self.root / "src", self.root / "lib", self.root / "tests"]
+        folders = [*near, self.root, *(folder / "src" for folder in (*near, self.root))]
+        folders += [self.root / "lib", self.root / "tests"]
         return any(module in self._listing(folder) for folder in folders)
 
-    def is_declared(self, module: str) -> bool:
-        wanted = {canonical(module), _DISTRIBUTIONS.get(module)}
-        for item in self.declared:
-            bare = re.sub(r"^(python_|py_?)|_?(python|py)$", "", item.name)
-            if wanted & {item.name, bare, item.name.partition("_")[0], bare.replace("_", "")}:
+    def is_declared(self, module: str, path: str) -> bool:
+        """At the root, or by a part of the repository that the file is in."""
+        if self.root is None:
+            return False
+        above = (self.root / path).parents
+        for folder in (self.root, *(each for each in above if each.is_relative_to(self.root))):
+            if folder not in self._declarations:
+                self._declarations[folder] = manifests.declared(folder)
+            if any(may_provide(item.name, module) for item in self._declarations[folder]):
                 return True
         return False
 

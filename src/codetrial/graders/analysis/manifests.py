@@ -1,6 +1,7 @@
 """The dependencies that a project declares, read as text: setup.py is never run."""
 
 import re
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from codetrial.core.errors import InputError
 from codetrial.core.text import read_text, read_toml
 
 _NAME = re.compile(r"\s*([A-Za-z0-9][\w.-]*)\s*($|[\[<>=!~;@(#\\])")
+_SCRIPT_BLOCK = re.compile(r"(?m)^# /// script\n((?:#(?: .*)?\n)+?)# ///$")
 _REQUIREMENT_FILES = (
     "*requirements*.txt",
     "*requirements*.in",
@@ -41,6 +43,16 @@ def declared(root: Path) -> list[Declared]:
         if path.is_file():
             found += _declared_in(path, path.relative_to(root).as_posix())
     return found
+
+
+def declared_by_script(source: str) -> list[str]:
+    """In its inline metadata (PEP 723)."""
+    block = _SCRIPT_BLOCK.search(source)
+    try:
+        listed = tomllib.loads(re.sub(r"(?m)^# ?", "", block[1]))["dependencies"] if block else []
+    except (ValueError, KeyError, RecursionError):
+        return []
+    return list(filter(None, map(requirement_name, listed))) if isinstance(listed, list) else []
 
 
 def _declared_in(path: Path, shown: str) -> list[Declared]:

@@ -19,8 +19,9 @@ def check(module: Module, policy: Policy) -> Iterator[Finding]:
                 yield notes.violation(
                     line, "banned-import", f"The policy bans importing `{banned}`."
                 )
-    for line, name in _called(module) if policy.banned_calls else ():
-        if any(fnmatchcase(name, ban.removeprefix("builtins.")) for ban in policy.banned_calls):
+    bans = [ban.removeprefix("builtins.").removesuffix("()") for ban in policy.banned_calls]
+    for line, name in _called(module) if bans else ():
+        if any(fnmatchcase(name, ban) for ban in bans):
             yield notes.violation(line, "banned-call", f"The policy bans calling `{name}`.")
 
 
