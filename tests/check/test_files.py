@@ -79,6 +79,7 @@ def test_an_exclusion_matches_a_name_or_a_path_from_the_root(pattern, expected):
         ("", ["empty"], "no Python file"),
         ("", ["--baseline", "absent.json"], "--write-baseline"),
         ("", ["--write-baseline", "a.py"], "not a baseline"),
+        ("", ["--sarif", "a.py"], "would write over a.py"),
         ("", ["--python", "absent/python"], "no such interpreter"),
         ("", ["--mutants", "0"], "`mutants` cannot be 0"),
         ("", ["--since", "main"], "needs a git repository"),

@@ -90,6 +90,7 @@ def test_the_code_sees_its_own_packages_and_nothing_private(project, tmp_path, l
             f"{site}/start.pth": f"import pathlib; pathlib.Path({str(mark)!r}).touch()\n",
             "shop/__init__.py": "",
             "data.txt": "",
+            "logs/.gitkeep": "",
             "test_view.py": f"""\
                 import os
                 from importlib.util import find_spec
@@ -102,6 +103,7 @@ def test_the_code_sees_its_own_packages_and_nothing_private(project, tmp_path, l
                     assert "shop" not in os.listdir(os.path.dirname(helper.__file__))
                     assert not set({secrets}) & set(os.listdir())
                     open("data.txt", "a").close()
+                    assert os.path.isdir("logs")
                     with pytest.raises(OSError):
                         open({str(project.path / ".env")!r})
                 """,
@@ -148,7 +150,12 @@ def test_fuzzing_finds_the_smallest_crash_and_leaves_refusals_alone(project):
                         raise ValueError("negative")
                     if n == 1:
                         raise Refused
+                    if n == 2:
+                        raise KeyError(n)
                     return [1, 2, 3][n]
+
+                def read(empty: bool) -> str:
+                    return open("a\\0b").read()
 
                 def spin(go: bool) -> None:
                     for _ in range(10**9 * go):

@@ -26,7 +26,7 @@ from codetrial.engine.checks.project import (
 )
 from codetrial.engine.checks.review import Reviewer
 from codetrial.engine.checks.settings import Settings, load_settings
-from codetrial.engine.checks.sources import read_sources
+from codetrial.engine.checks.sources import SUFFIXES, read_sources
 from codetrial.engine.checks.trials import Subject, Trials, run_trials
 from codetrial.engine.planning import writable
 from codetrial.engine.session import Observer
@@ -55,6 +55,11 @@ class Checker:
         self._options = options
         self._project = find_project(paths)
         self._python = choose_interpreter(self._project.root, settings.python)
+        if (sarif := given.get("sarif") or "").lower().endswith(SUFFIXES):
+            raise InputError(
+                f"--sarif would write over {sarif}. Give it the name of a file for its "
+                "output, before the paths to check."
+            )
         self._target = writable(settings.write_baseline)
         self._accepted = _accepted_so_far(settings, self._target)
         self._sources = sources = read_sources(paths, self._project, settings)

@@ -23,7 +23,8 @@ _SECRET = re.compile(
     re.IGNORECASE,
 )
 _KEYS = (".pem", ".key", ".p12", ".pfx", ".jks")
-_HIDDEN_SETTINGS = (".pytest.ini", ".pytest.toml")
+# Settings, and what keeps an empty folder in a repository.
+_HIDDEN_BUT_NEEDED = (".pytest.ini", ".pytest.toml", ".gitkeep", ".keep")
 # Git ignores what a build makes, but the project cannot be imported without these.
 _BUILT = re.compile(r"_*version_*\.py|.*\.so")
 
@@ -66,7 +67,7 @@ def _belongs(path: Path, project: Project) -> bool:
         if hidden or not project.ignored.isdisjoint(real.parents) or not _belongs(real, project):
             return False
     if path.name.startswith("."):
-        return path.name in _HIDDEN_SETTINGS
+        return path.name in _HIDDEN_BUT_NEEDED
     if path in project.ignored:
         return bool(_BUILT.fullmatch(path.name))
     if path.suffix in _KEYS:

@@ -30,6 +30,8 @@ _SEARCH_FACTOR = 20
 _IMPORT_SECONDS = 20
 # The sandbox has no files, network or keyboard, and to exit or decline is a choice.
 _NO_FAULT = (OSError, EOFError, SystemExit, NotImplementedError)
+# What code raises on purpose to turn an input down.
+_REFUSALS = (ValueError, TypeError, LookupError, ArithmeticError)
 # What any code does when it is asked for 10**18 of something.
 _FROM_SIZE = (TooSlow, MemoryError, RecursionError, OverflowError)
 
@@ -143,6 +145,9 @@ class _Search:
     def _is_fault(self, error: BaseException) -> bool:
         if isinstance(error, _NO_FAULT) or (not self._ordinary and isinstance(error, _FROM_SIZE)):
             return False
+        # The system's way to say that there is no such file.
+        if isinstance(error, ValueError) and "embedded null" in describe(error):
+            return False
         kinds = [kind for kind in type(error).__mro__ if not issubclass(Exception, kind)]
         words = set(re.findall(r"\w+", inspect.getdoc(self._target.function) or ""))
         if any(kind.__name__ in words for kind in kinds):
@@ -153,7 +158,7 @@ class _Search:
         last = _frames(error)[-1]
         code = last.tb_frame.f_code
         return not (
-            isinstance(error, (ValueError, TypeError))
+            isinstance(error, _REFUSALS)
             and code.co_filename.startswith(self._root)
             and dis.opname[code.co_code[last.tb_lasti]] == "RAISE_VARARGS"
         )
