@@ -19,7 +19,7 @@ from codetrial.graders.base import Workshop
 from codetrial.graders.proof import open_sandbox
 from codetrial.sandbox.router import Router
 from codetrial.strategies.prompting import describe
-from codetrial.suites.registry import TaskFinder
+from codetrial.suites.choosing import TaskFinder
 
 Pair = tuple[str | int, str]
 

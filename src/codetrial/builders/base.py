@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from codetrial.core.limits import MEBIBYTE, Limits
 from codetrial.core.records import Record
-from codetrial.engine.execution import Progress
+from codetrial.engine.observing import Progress
 from codetrial.graders.base import Workshop
 
 

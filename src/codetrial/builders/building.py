@@ -17,7 +17,7 @@ from codetrial.core.locks import locked
 from codetrial.core.records import Record
 from codetrial.core.tasks import Task
 from codetrial.core.text import read_toml
-from codetrial.engine.execution import Progress
+from codetrial.engine.observing import Progress
 from codetrial.graders import tests
 from codetrial.graders.base import Workshop
 from codetrial.suites.folder import load_task

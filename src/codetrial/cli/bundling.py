@@ -13,7 +13,7 @@ from codetrial.store.store import Store
 
 def export(arguments: Namespace) -> int:
     from codetrial.engine.bundles.exporting import export_runs
-    from codetrial.engine.planning import writable
+    from codetrial.engine.outputs import writable
 
     if bool(arguments.runs) == arguments.all:
         raise InputError("name the runs to export, such as `last`, or else give --all.")

@@ -10,8 +10,7 @@ from codetrial.cli.console import Reporter, print_json
 from codetrial.core.errors import FAILED, INCOMPLETE, InputError
 from codetrial.core.options import load_options
 from codetrial.engine.checks.checker import Checker
-from codetrial.engine.planning import writable
-from codetrial.engine.rows import write_lines
+from codetrial.engine.outputs import writable, write_lines
 from codetrial.reports.check import print_check
 from codetrial.reports.check_sarif import sarif_of
 from codetrial.store.checks import Checks

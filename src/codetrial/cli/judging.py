@@ -19,7 +19,7 @@ from codetrial.core.errors import INCOMPLETE, InputError
 from codetrial.core.judgings import Agreement, Ending
 from codetrial.core.options import Options
 from codetrial.core.text import printable
-from codetrial.engine.planning import writable
+from codetrial.engine.outputs import writable
 from codetrial.engine.rows import write_rows
 from codetrial.reports.judging import print_agreements, print_ending, print_ranking
 from codetrial.store.store import Store

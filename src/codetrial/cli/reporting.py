@@ -9,8 +9,7 @@ from pathlib import Path
 from codetrial.cli.console import print_json
 from codetrial.core.errors import InputError
 from codetrial.core.text import printable
-from codetrial.engine.planning import writable
-from codetrial.engine.rows import write_lines
+from codetrial.engine.outputs import writable, write_lines
 from codetrial.reports.contents import Contents
 from codetrial.store.store import Store
 

@@ -13,7 +13,7 @@ from codetrial.cli.repeating import full_command
 from codetrial.core.errors import INCOMPLETE, InputError, StopRun, StoreError
 from codetrial.core.options import find_config, parse_options
 from codetrial.core.results import Summary
-from codetrial.engine.planning import writable
+from codetrial.engine.outputs import writable
 from codetrial.engine.session import Session
 from codetrial.store.store import Store
 

@@ -16,8 +16,9 @@ from codetrial.graders.base import Workshop
 from codetrial.graders.proof import open_sandbox
 from codetrial.reports.terminal import Terminal
 from codetrial.reports.verification import print_verification
+from codetrial.suites.choosing import select_tasks
 from codetrial.suites.folder.template import write_template
-from codetrial.suites.registry import describe_suites, select_tasks
+from codetrial.suites.registry import describe_suites
 
 
 def list_suites(arguments: Namespace) -> int:

@@ -8,7 +8,7 @@ from codetrial.cli.console import print_json
 from codetrial.core.errors import InputError
 from codetrial.core.folders import store_folder
 from codetrial.core.text import printable
-from codetrial.engine.planning import writable
+from codetrial.engine.outputs import writable
 from codetrial.engine.rows import write_rows
 from codetrial.reports.wording import count
 from codetrial.store.store import Store

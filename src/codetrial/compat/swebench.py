@@ -16,12 +16,13 @@ from codetrial.core.options import Options
 from codetrial.core.plans import Run
 from codetrial.core.samples import read_samples, samples_from
 from codetrial.core.sources import PATCH_FILE
-from codetrial.engine.execution import task_loader
+from codetrial.engine.outputs import write_lines
 from codetrial.engine.planning import load_suites
-from codetrial.engine.rows import original_row, write_lines, write_rows
+from codetrial.engine.rows import original_row, write_rows
 from codetrial.engine.session import Session
+from codetrial.engine.task_loading import task_loader
 from codetrial.store.store import Store
-from codetrial.suites.registry import select_tasks
+from codetrial.suites.choosing import select_tasks
 
 _LITE = re.compile(r"(?i)([\w-]+/)?(swe[-_]?bench[-_])?lite")
 _GROUPS = ("submitted", "completed", "resolved", "unresolved", "empty_patch", "error")

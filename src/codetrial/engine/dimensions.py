@@ -7,7 +7,8 @@ from codetrial.core.attempts import Answer, Grade
 from codetrial.core.environments import Environment
 from codetrial.core.errors import SandboxError
 from codetrial.core.plans import Run
-from codetrial.engine.execution import Progress, task_loader
+from codetrial.engine.observing import Progress
+from codetrial.engine.task_loading import task_loader
 from codetrial.graders.base import GRADERS, ONLY_PYTHON, Grader, Submission, Workshop
 from codetrial.store.store import Store
 

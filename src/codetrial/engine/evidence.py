@@ -7,9 +7,9 @@ from codetrial.core.plans import Run
 from codetrial.core.records import Record, Tree
 from codetrial.core.tasks import Task
 from codetrial.engine.chain_figures import outline
-from codetrial.engine.execution import task_loader
 from codetrial.engine.rows import original_row
 from codetrial.engine.surveys import line_of
+from codetrial.engine.task_loading import task_loader
 from codetrial.store.store import Store
 
 

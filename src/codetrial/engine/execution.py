@@ -1,33 +1,28 @@
 """Does whatever a stored run still lacks. Starting and resuming are the same thing."""
 
 import contextlib
-import functools
 import itertools
 import queue
 import time
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from codetrial.core.attempts import Answer, Attempt, Grade
 from codetrial.core.errors import StopRun, StoreError
 from codetrial.core.plans import Run
-from codetrial.core.tasks import Task
 from codetrial.engine.backlog import Backlog, Work
 from codetrial.engine.crews import Crew, workshop_of
 from codetrial.engine.lanes import Events, Lane
+from codetrial.engine.observing import Progress
 from codetrial.engine.replies import Replies
 from codetrial.engine.solving import Solver
+from codetrial.engine.task_loading import task_loader
 from codetrial.graders import tests
 from codetrial.store.store import Store
 
 _COMMIT_SECONDS = 0.25
-_TASKS_IN_MEMORY = 64
 _QUEUED = 256
 """Besides those being graded: enough that no worker idles during a commit."""
-
-
-class Progress(Protocol):
-    def __call__(self, stage: str, done: int, total: int) -> None: ...
 
 
 class _Slot(NamedTuple):
@@ -36,10 +31,6 @@ class _Slot(NamedTuple):
     condition: int
     task: int
     sample: int
-
-
-def task_loader(store: Store) -> Callable[[str], Task]:
-    return functools.lru_cache(_TASKS_IN_MEMORY)(lambda name: store.get(name, Task))
 
 
 class Execution:

@@ -16,7 +16,7 @@ from codetrial.languages.names import language_named
 from codetrial.languages.replies import looks_like_chat
 from codetrial.store.store import Store
 from codetrial.strategies.prompting import read_text_reply, with_code
-from codetrial.suites.registry import TaskFinder
+from codetrial.suites.choosing import TaskFinder
 
 _ROWS_IN_A_COMMIT = 1000
 _CHAT_SHARE = 0.2

@@ -2,7 +2,6 @@
 
 import datetime
 import itertools
-import os
 from collections.abc import Sequence
 from typing import Literal
 
@@ -16,10 +15,12 @@ from codetrial.core.plans import Condition, Grading, Plan, SuiteEntry, TaskEntry
 from codetrial.core.records import content_hash
 from codetrial.core.tasks import Suite, SuiteOptions, Task
 from codetrial.engine import agent_plans
+from codetrial.engine.outputs import writable
 from codetrial.graders.base import GRADERS
-from codetrial.store.store import Store, is_of_the_store
+from codetrial.store.store import Store
 from codetrial.strategies.choosing import check_base_model, prompts_for
-from codetrial.suites.registry import TaskFinder, load_suite
+from codetrial.suites.choosing import TaskFinder
+from codetrial.suites.registry import load_suite
 
 WITHOUT_A_MODEL = ("reference", "noop")
 MOST_ATTEMPTS = 10_000_000
@@ -260,18 +261,3 @@ def with_tasks(plan: Plan, suites: Sequence[SuiteEntry], attempts: int) -> Plan:
             f"that is {attempts:,} attempts, and a run may have {MOST_ATTEMPTS:,}. Split it."
         )
     return msgspec.structs.replace(plan, suites=tuple(suites), attempts=attempts)
-
-
-def writable(path: str | None) -> str | None:
-    """Finds out now, and not after the work is done."""
-    if path is None:
-        return None
-    path = os.path.abspath(os.path.expanduser(path))
-    if is_of_the_store(path):
-        raise InputError(f"{path} is the store itself, and holds every run. Name another file.")
-    target = path if os.path.exists(path) else os.path.dirname(path)
-    if os.path.isdir(path) or not os.access(target, os.W_OK):
-        raise InputError(
-            f"cannot write {path}. Name a file in a folder that exists and is writable."
-        )
-    return path

@@ -7,12 +7,9 @@ from typing import Any
 import msgspec
 
 from codetrial.core.attempts import Outcome
-from codetrial.core.errors import StoreError
 from codetrial.core.plans import Run
-from codetrial.core.replacing import replacing
+from codetrial.engine.outputs import write_lines
 from codetrial.store.store import Store
-
-_ADVICE = "Check that the disk has room and that the folder is writable."
 
 
 def attempt_rows(run: Run, store: Store) -> Iterator[dict[str, Any]]:
@@ -69,12 +66,3 @@ def our_fields(run: Run, outcome: Outcome) -> dict[str, Any]:
 
 def write_rows(path: str, rows: Iterable[dict[str, Any]]) -> None:
     write_lines(path, (json.dumps(row) + "\n" for row in rows), "The results are in the store.")
-
-
-def write_lines(path: str, lines: Iterable[str], advice: str = _ADVICE) -> None:
-    """An existing file, which may be the very samples, is replaced only by a whole new one."""
-    try:
-        with replacing(path) as partial, open(partial, "w", encoding="utf-8") as file:
-            file.writelines(lines)
-    except OSError as error:
-        raise StoreError(f"cannot write {path}: {error.strerror}. {advice}") from None

@@ -18,7 +18,7 @@ from codetrial.engine.crews import Crew, workshop_of
 from codetrial.engine.intake import Intake
 from codetrial.graders import tests
 from codetrial.store.store import Store
-from codetrial.suites.registry import select_tasks
+from codetrial.suites.choosing import select_tasks
 
 _MOST_LISTED = 10
 _REASON_WIDTH = 200

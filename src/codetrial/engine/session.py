@@ -5,7 +5,6 @@ import itertools
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
 
 from msgspec.structs import replace
 
@@ -22,25 +21,14 @@ from codetrial.engine.dimensions import grade_dimension
 from codetrial.engine.execution import Execution
 from codetrial.engine.intake import take_in
 from codetrial.engine.languages import needs_of
+from codetrial.engine.observing import UNISOLATED, Observer
 from codetrial.engine.replies import Models, Replies
 from codetrial.engine.rows import attempt_rows, write_rows
 from codetrial.engine.screening import Screener
 from codetrial.engine.summary import summarise
 from codetrial.store.store import Store
 from codetrial.strategies.choosing import check_repositories
-from codetrial.suites.registry import TaskFinder, select_tasks
-
-UNISOLATED = (
-    "the sandbox level `none` isolates nothing: the code can read and change all your files."
-)
-
-
-class Observer(Protocol):
-    def started(self, run: str) -> None: ...
-
-    def progress(self, stage: str, done: int, total: int) -> None: ...
-
-    def warn(self, text: str) -> None: ...
+from codetrial.suites.choosing import TaskFinder, select_tasks
 
 
 @dataclass(kw_only=True)

@@ -1,6 +1,5 @@
 """`show RUN TASK`: one task's attempts, in full."""
 
-import functools
 from typing import Any, NamedTuple
 
 from codetrial.core.attempts import Answer
@@ -12,8 +11,9 @@ from codetrial.core.sources import PATCH_FILE, PLAIN_FILE, Files
 from codetrial.core.tasks import Suite, Task
 from codetrial.engine import chain_figures
 from codetrial.engine.rows import original_row, our_fields
+from codetrial.engine.task_loading import task_loader
 from codetrial.store.store import Store
-from codetrial.suites.registry import TaskFinder
+from codetrial.suites.choosing import TaskFinder
 
 
 class Shown(NamedTuple):
@@ -34,7 +34,7 @@ def attempts_of(run: Run, name: str, store: Store) -> list[Shown]:
         some = ", ".join(task.id for task in run.plan.suites[0].tasks[:3])
         raise InputError(f"run {run.id} has no task {name!r}. Its tasks are like {some}.")
     rows = []
-    load_task = functools.cache(lambda name: store.get(name, Task))
+    load_task = task_loader(store)
     found = (
         outcome
         for suite, place in sorted(wanted)

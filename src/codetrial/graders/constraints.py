@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from codetrial.core.attempts import CheckResult
 from codetrial.core.checks import Constraint
 from codetrial.graders.recursion import recursive_functions
-from codetrial.languages.python.parsing import UNPARSABLE, parse_module
+from codetrial.languages.python.parsing import UNPARSABLE, is_main_guard, parse_module
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 _NODES: dict[str, tuple[type[ast.AST], ...]] = {
@@ -31,17 +31,17 @@ _IMPORTERS = ("__import__", "importlib.import_module")
 def check_constraint(check: Constraint, source: str) -> CheckResult:
     try:
         module = parse_module(source)
-        module.body = [statement for statement in module.body if not _is_main_guard(statement)]
+        module.body = [
+            statement for statement in module.body if not _never_runs_on_import(statement)
+        ]
         breach = next(_RULES[check.rule](module, source, check.values), None)
     except (*UNPARSABLE, tokenize.TokenError) as error:
         return CheckResult(name=check.name, status="compile_error", detail=str(error))
     return CheckResult(name=check.name, status="fail" if breach else "pass", detail=breach or "")
 
 
-def _is_main_guard(statement: ast.stmt) -> bool:
-    """It never runs when the answer is imported."""
-    guard = isinstance(statement, ast.If) and not statement.orelse
-    return guard and ast.unparse(statement.test) == "__name__ == '__main__'"  # type: ignore[attr-defined]
+def _never_runs_on_import(statement: ast.stmt) -> bool:
+    return is_main_guard(statement) and not statement.orelse
 
 
 def _is_under(name: str, banned: str) -> bool:

@@ -17,7 +17,7 @@ from codetrial.core.records import Record
 from codetrial.core.rows import read_rows
 from codetrial.core.text import read_text, unix_newlines
 from codetrial.languages.python.parsing import UNPARSABLE, parse_module
-from codetrial.suites.datasets import no_task
+from codetrial.suites.task_rows import no_task
 
 # MapCoder wrote each argument as `str` does, so 12 and "12" look alike. A parameter is taken for
 # text where any of its values is no literal. These problems' statements say otherwise.

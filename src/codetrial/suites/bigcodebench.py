@@ -12,8 +12,9 @@ from codetrial.core.records import Record
 from codetrial.core.rows import read_rows
 from codetrial.core.tasks import Brief, Step, Suite, SuiteOptions, Task
 from codetrial.suites.bigcodebench_packages import environment_for, imported
-from codetrial.suites.datasets import Pin, convert_records, locate
+from codetrial.suites.datasets import Pin, locate
 from codetrial.suites.humaneval import make_brief
+from codetrial.suites.task_rows import convert_records
 
 _GITHUB = "https://raw.githubusercontent.com"
 FULL = Pin(

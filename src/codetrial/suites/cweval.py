@@ -11,9 +11,9 @@ from codetrial.core.records import Record
 from codetrial.core.tasks import Step, Suite, Task
 from codetrial.languages.python.parsing import UNPARSABLE, parse_module
 from codetrial.languages.python.programs import PACKAGES
-from codetrial.suites.datasets import read_records
 from codetrial.suites.humaneval import make_brief
 from codetrial.suites.source_facts import modules_in
+from codetrial.suites.task_rows import read_records
 
 _SOLUTION = re.compile(r"^[ \t]*# BEGIN SOLUTION.*\n", re.MULTILINE)
 _TESTS = "test_task.py"

@@ -11,7 +11,8 @@ from codetrial.core.limits import Limits
 from codetrial.core.records import Record
 from codetrial.core.tasks import Brief, Step, Suite, SuiteOptions, Task
 from codetrial.suites import evalplus_quirks, humaneval
-from codetrial.suites.datasets import Pin, choose_variant, locate, read_records
+from codetrial.suites.datasets import Pin, choose_variant, locate
+from codetrial.suites.task_rows import read_records
 
 LIMITS = Limits(cpu_seconds=1.0)
 

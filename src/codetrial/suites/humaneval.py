@@ -7,7 +7,8 @@ from codetrial.core.limits import Limits
 from codetrial.core.records import Record
 from codetrial.core.tasks import Brief, Step, Suite, SuiteOptions, Task
 from codetrial.languages.python.parsing import parse
-from codetrial.suites.datasets import Pin, choose_variant, locate, read_records
+from codetrial.suites.datasets import Pin, choose_variant, locate
+from codetrial.suites.task_rows import read_records
 
 PIN = Pin(
     name="HumanEval.jsonl.gz",

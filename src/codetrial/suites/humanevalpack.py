@@ -11,9 +11,10 @@ from codetrial.core.limits import Limits
 from codetrial.core.tasks import Brief, Step, Suite, SuiteOptions, Task
 from codetrial.languages.names import LANGUAGES, language_named
 from codetrial.suites import humaneval
-from codetrial.suites.datasets import Pin, choose_variant, read_records
+from codetrial.suites.datasets import Pin, choose_variant
 from codetrial.suites.harness_briefs import completion_brief, files_of
 from codetrial.suites.humanevalpack_tests import Problem, harness, unfinished_function
+from codetrial.suites.task_rows import read_records
 
 _SOURCE = "https://raw.githubusercontent.com/bigcode-project/octopack/e17a8f647026"
 _FILES = {

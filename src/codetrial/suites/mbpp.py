@@ -8,7 +8,8 @@ from codetrial.core.limits import Limits
 from codetrial.core.records import Record
 from codetrial.core.tasks import Brief, Step, Suite, SuiteOptions, Task
 from codetrial.languages.python.parsing import UNPARSABLE, parse_module
-from codetrial.suites.datasets import Pin, choose_variant, locate, read_records
+from codetrial.suites.datasets import Pin, choose_variant, locate
+from codetrial.suites.task_rows import read_records
 
 _GITHUB = "https://raw.githubusercontent.com"
 _ORIGIN = f"{_GITHUB}/google-research/google-research"

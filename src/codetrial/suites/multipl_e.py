@@ -11,8 +11,9 @@ from codetrial.core.rows import read_rows
 from codetrial.core.tasks import Step, Suite, SuiteOptions, Task
 from codetrial.languages.lexing import substitute
 from codetrial.languages.names import language_named
-from codetrial.suites.datasets import Pin, choose_variant, convert_records
+from codetrial.suites.datasets import Pin, choose_variant
 from codetrial.suites.harness_briefs import completion_brief, files_of
+from codetrial.suites.task_rows import convert_records
 
 _SOURCE = (
     "https://raw.githubusercontent.com/QwenLM/Qwen2.5-Coder/d5ead97fea36/qwencoder-eval/base/"

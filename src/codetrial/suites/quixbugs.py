@@ -13,7 +13,8 @@ from codetrial.core.rows import read_rows
 from codetrial.core.tasks import Brief, Step, Suite, SuiteOptions, Task
 from codetrial.core.text import read_text, unix_newlines
 from codetrial.suites import quixbugs_quirks as quirks
-from codetrial.suites.datasets import Pin, choose_variant, convert_records, locate
+from codetrial.suites.datasets import Pin, choose_variant, locate
+from codetrial.suites.task_rows import convert_records
 
 PIN = Pin(
     name="quixbugs.jsonl",

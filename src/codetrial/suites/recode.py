@@ -9,9 +9,10 @@ from codetrial.core.folders import expanded
 from codetrial.core.tasks import Suite, SuiteOptions, Task
 from codetrial.languages.python.parsing import compiles
 from codetrial.suites import humaneval
-from codetrial.suites.datasets import Pin, choose_variant, locate, read_records
+from codetrial.suites.datasets import Pin, choose_variant, locate
 from codetrial.suites.humaneval import Problem
 from codetrial.suites.recode_files import FILES, OLD_NAMES, PARTIAL, SPOILT
+from codetrial.suites.task_rows import read_records
 
 _RELEASE = "https://raw.githubusercontent.com/amazon-science/recode/66885222dc27/dataset-release"
 _HALF_WRITTEN = ("natgen", "format")

@@ -9,8 +9,8 @@ import msgspec
 
 from codetrial.core.errors import InputError
 from codetrial.core.records import encode
+from codetrial.engine.outputs import write_lines
 from codetrial.engine.reviews import reviewer_name
-from codetrial.engine.rows import write_lines
 
 FILE_NAME = "reviewers.json"
 

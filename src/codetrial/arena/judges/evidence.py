@@ -17,7 +17,7 @@ from codetrial.arena.previews.settings import Settings, load_settings
 from codetrial.arena.votes import Evidence
 from codetrial.core.chat import Image
 from codetrial.core.records import content_hash
-from codetrial.engine.session import UNISOLATED
+from codetrial.engine.observing import UNISOLATED
 from codetrial.graders.proof import open_sandbox
 
 KIND = "capture"

@@ -19,8 +19,8 @@ from codetrial.core.options import Options
 from codetrial.core.plans import Condition
 from codetrial.core.records import Record, content_hash
 from codetrial.engine import planning
+from codetrial.engine.observing import Observer
 from codetrial.engine.replies import Models, Replies
-from codetrial.engine.session import Observer
 from codetrial.store.store import Store
 
 T = TypeVar("T")

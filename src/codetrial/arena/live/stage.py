@@ -12,7 +12,7 @@ from codetrial.arena.previews.programs import Output, Preview, Program
 from codetrial.arena.previews.settings import Settings
 from codetrial.arena.votes import Evidence
 from codetrial.core.errors import SandboxError
-from codetrial.engine.session import UNISOLATED
+from codetrial.engine.observing import UNISOLATED
 from codetrial.graders.proof import open_sandbox
 
 Place = tuple[str, str]

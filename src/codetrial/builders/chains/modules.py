@@ -11,7 +11,7 @@ from typing import NamedTuple
 from codetrial.builders.base import Unfit
 from codetrial.core.sources import LINK, Files
 from codetrial.languages.python.names import DEFINITIONS, FUNCTIONS, IMPORTS, Names
-from codetrial.languages.python.parsing import parse
+from codetrial.languages.python.parsing import is_main_guard, parse
 
 
 class Key(NamedTuple):
@@ -156,10 +156,6 @@ def _decorators(node: ast.stmt) -> list[ast.expr]:
 
 def _is_overload(node: ast.stmt) -> bool:
     return any(ast.unparse(each).rpartition(".")[2] == "overload" for each in _decorators(node))
-
-
-def is_main_guard(node: ast.stmt) -> bool:
-    return isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'"
 
 
 def _registers_with(node: ast.stmt) -> set[str]:

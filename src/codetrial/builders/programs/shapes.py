@@ -6,10 +6,10 @@ from collections import Counter
 
 from codetrial.builders.base import Unfit
 from codetrial.builders.chains.graph import Graph
-from codetrial.builders.chains.modules import Module, Modules, is_main_guard
+from codetrial.builders.chains.modules import Module, Modules
 from codetrial.languages.python.chain_sources import join_parts
 from codetrial.languages.python.names import BUILTINS, DEFINITIONS, IMPORTS, Names
-from codetrial.languages.python.parsing import parse, parse_module
+from codetrial.languages.python.parsing import is_main_guard, parse, parse_module
 from codetrial.suites.apps import PRELUDE
 
 MODULE = "solution"
@@ -53,7 +53,7 @@ def _as_program(body: list[ast.stmt]) -> tuple[str, str]:
 
 
 def _unguarded(node: ast.stmt) -> list[ast.stmt]:
-    if isinstance(node, ast.If) and is_main_guard(node):
+    if is_main_guard(node):
         return node.body
     return [] if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) else [node]
 

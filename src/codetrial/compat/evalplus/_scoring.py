@@ -20,11 +20,11 @@ from codetrial.core.options import parse_options
 from codetrial.core.records import Record
 from codetrial.core.samples import Sample, read_samples
 from codetrial.core.tasks import Suite, SuiteOptions, Task
-from codetrial.engine.planning import writable
-from codetrial.engine.rows import write_lines
+from codetrial.engine.outputs import writable, write_lines
 from codetrial.engine.session import Session
 from codetrial.store.store import Store
-from codetrial.suites.registry import TaskFinder, load_suite
+from codetrial.suites.choosing import TaskFinder
+from codetrial.suites.registry import load_suite
 
 _KS = (1, 10, 100)
 

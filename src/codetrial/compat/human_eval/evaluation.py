@@ -10,7 +10,7 @@ from codetrial.compat._shared import Plain, estimate_pass_at_k, only_result, wit
 from codetrial.compat.human_eval.execution import verdict_fields
 from codetrial.core.options import Options, parse_options
 from codetrial.core.samples import Sample, read_samples
-from codetrial.engine.planning import writable
+from codetrial.engine.outputs import writable
 from codetrial.engine.rows import original_row, write_rows
 from codetrial.engine.session import Session
 from codetrial.store.store import Store

@@ -10,7 +10,7 @@ from codetrial.engine.intake import make_answer
 from codetrial.graders import tests
 from codetrial.graders.base import Workshop
 from codetrial.suites import humaneval
-from codetrial.suites.datasets import convert_records
+from codetrial.suites.task_rows import convert_records
 
 
 def check_correctness(

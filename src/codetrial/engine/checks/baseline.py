@@ -14,7 +14,7 @@ from codetrial.core.findings import Finding
 from codetrial.core.folders import expanded
 from codetrial.core.records import Record, content_hash
 from codetrial.core.text import read_text
-from codetrial.engine.rows import write_lines
+from codetrial.engine.outputs import write_lines
 
 _SOURCE_WIDTH = 200
 _DEFINITION = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)")

@@ -12,7 +12,7 @@ from codetrial.core.limits import MEBIBYTE, Limits
 from codetrial.core.records import Record
 from codetrial.engine.checks.changes import Change
 from codetrial.engine.checks.snapshot import Files
-from codetrial.engine.execution import Progress
+from codetrial.engine.observing import Progress
 from codetrial.graders.base import Workshop
 from codetrial.languages.python import programs
 from codetrial.languages.python.parsing import parse

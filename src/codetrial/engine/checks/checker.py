@@ -28,8 +28,8 @@ from codetrial.engine.checks.review import Reviewer
 from codetrial.engine.checks.settings import Settings, load_settings
 from codetrial.engine.checks.sources import SUFFIXES, read_sources
 from codetrial.engine.checks.trials import Subject, Trials, run_trials
-from codetrial.engine.planning import writable
-from codetrial.engine.session import Observer
+from codetrial.engine.observing import Observer
+from codetrial.engine.outputs import writable
 from codetrial.graders.analysis import options as analysis_options
 from codetrial.graders.analysis.analyse import analyse
 from codetrial.graders.analysis.notes import RANK

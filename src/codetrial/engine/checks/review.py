@@ -15,7 +15,7 @@ from codetrial.core.options import Options
 from codetrial.core.text import printable, read_text
 from codetrial.engine import planning
 from codetrial.engine.checks.changes import Change, touches
-from codetrial.engine.execution import Progress
+from codetrial.engine.observing import Progress
 from codetrial.engine.replies import Models, Replies
 from codetrial.languages.replies import final_answer
 from codetrial.store.store import Store

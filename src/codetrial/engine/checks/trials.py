@@ -19,7 +19,7 @@ from codetrial.engine.checks.settings import Settings
 from codetrial.engine.checks.snapshot import take_snapshot
 from codetrial.engine.checks.sources import Sources
 from codetrial.engine.checks.testing import Suite
-from codetrial.engine.session import UNISOLATED, Observer
+from codetrial.engine.observing import UNISOLATED, Observer
 from codetrial.graders.base import Workshop
 from codetrial.graders.proof import open_sandbox
 from codetrial.languages.python import programs

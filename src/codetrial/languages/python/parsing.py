@@ -3,6 +3,7 @@
 import ast
 import threading
 import warnings
+from typing import TypeGuard
 
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _FILE_NAME = "<source>"
@@ -32,3 +33,7 @@ def compiles(source: str) -> bool:
     except UNPARSABLE:
         return False
     return True
+
+
+def is_main_guard(node: ast.stmt) -> TypeGuard[ast.If]:
+    return isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'"

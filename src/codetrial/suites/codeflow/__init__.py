@@ -18,8 +18,9 @@ from codetrial.suites.chains import Chain, fault_of, with_chain
 from codetrial.suites.codeflow.comp import comp_chain
 from codetrial.suites.codeflow.records import Problem, Unusable
 from codetrial.suites.codeflow.repo import PACKAGES, repo_chain
-from codetrial.suites.datasets import Pin, choose_variant, locate, no_task
+from codetrial.suites.datasets import Pin, choose_variant, locate
 from codetrial.suites.source_facts import modules_in
+from codetrial.suites.task_rows import no_task
 
 _COMMIT = "aac63fc3eedf90e4ddb4c3876c900cfa0ef5c034"
 _REPO = Pin(
