@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import json
 import marshal
 import sys
@@ -13,6 +12,7 @@ from typing import Any
 from . import fingerprints
 from .batches import function_from
 from .link import codec
+from .loading import collect_less
 
 _CHECKED_BYTES = 1 << 20
 
@@ -39,7 +39,7 @@ def _trusted(value: Any, fingerprint: bytes, data: bytes | None) -> bytes:
 def main(payload: bytes, private: str) -> bytes:
     """The report begins with the inputs, and then what only the examiner may know."""
     check, chosen, with_values = marshal.loads(payload)
-    gc.set_threshold(100_000)
+    collect_less()
     sys.setrecursionlimit(sys.getrecursionlimit() + 40)
     prepare = function_from(check["prepare"], "prepare") or list
     lists = json.loads(check["inputs"]) if chosen is None else chosen

@@ -31,6 +31,15 @@ def write_files(files: dict[str, str], folder: str, encoding: str = "utf-8") -> 
             os.close(file)
 
 
+def collect_less() -> None:
+    """Looking at old objects less often halves the time of code that builds much.
+
+    New ones are looked at as usual: a cycle, such as a nested function that calls itself, can
+    hold a large table or an open file, and each call leaves another.
+    """
+    gc.set_threshold(700, 140)
+
+
 def module_name(file: str) -> str:
     return (file.rpartition(".")[0] or file).replace("/", ".")
 
@@ -49,8 +58,7 @@ class Answer:
         sys.setrecursionlimit(sys.getrecursionlimit() + _OWN_FRAMES)
         # The same answer must get the same verdict every time.
         random.seed(0)
-        # Collecting less often changes no result, and halves the time of code that builds much.
-        gc.set_threshold(100_000)
+        collect_less()
         if "/" in self._main_file:
             return import_module(module_name(self._main_file))
         code = self.compile()

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import ast
 import fcntl
-import gc
 import json
 import marshal
 import os
@@ -20,7 +19,7 @@ from typing import Any
 
 from .examining import Outcome, describe_error, raised
 from .link.calls import shorten
-from .loading import Answer, DoesNotCompile, module_name, write_files
+from .loading import Answer, DoesNotCompile, collect_less, module_name, write_files
 from .shadowing import unshadowed
 from .tampering import Framework, watch_assertions, watched
 from .wildcards import holds_a_wildcard
@@ -86,7 +85,7 @@ def _new_module(files: dict[str, str], main_file: str) -> types.ModuleType:
     sys.path.append(os.getcwd())
     sys.dont_write_bytecode = True
     os.environ["MPLBACKEND"] = "Agg"
-    gc.set_threshold(100_000)
+    collect_less()
     module = sys.modules[module_name(main_file)] = types.ModuleType(module_name(main_file))
     module.__file__ = os.path.abspath(main_file)
     return module
