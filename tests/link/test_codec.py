@@ -168,6 +168,11 @@ def test_a_numpy_number_is_not_mistaken_for_its_bytes():
         (float("nan"), float("nan"), 1, False),
         (1e308, float("inf"), 1, False),
         ("1", "1.0", 1, False),
+        ([numpy.int64(0), numpy.float32(0.3000005)], [0.0, 0.3], 0, True),
+        ((numpy.longdouble(1e-9), numpy.array(1e-9)), (0.0, 0.0), 0, True),
+        ([numpy.float32(0.31)], [0.3], 0, False),
+        ([numpy.str_("1")], [1.0], 0, False),
+        (numpy.float64(1e-9), 0.0, 0, False),
     ],
 )
 def test_results_are_compared_by_evalplus_rules(actual, expected, tolerance, verdict):

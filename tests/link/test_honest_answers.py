@@ -284,6 +284,53 @@ CASES = {
                 assert moved(Point(1)) == (Point(2), {"x": 1})
         """,
     ),
+    "copies of the other side's objects": (
+        """
+        import copy, enum, typing
+        class Box:
+            def __init__(self): self.items = [1]
+        class Rows(list): pass
+        class Level(enum.IntEnum): LOW = 1
+        class Twice(typing.NamedTuple):
+            times: int
+            def __call__(self, n): return self.times * n
+        def twice(): return Twice(2)
+        def copies(value): return copy.copy(value), copy.deepcopy(value)
+        def moved(spot): return spot._replace(x=2)._asdict(), spot._fields
+        """,
+        """
+        import copy, dataclasses, typing
+        @dataclasses.dataclass
+        class Order: lines: list
+        class Spot(typing.NamedTuple): x: int
+        class Tags(set): pass
+        def test_ours():
+            for value in (Order([1]), Spot(1), Tags([1]), test_ours):
+                assert [(type(each), each) for each in copies(value)] == [(type(value), value)] * 2
+            assert moved(Spot(1)) == ({"x": 2}, ("x",))
+        def test_theirs():
+            box, rows = Box(), Rows([[1]])
+            box.items.append(2)
+            deep, shallow, kept = copy.deepcopy(box), copy.copy(box), copy.deepcopy(rows)
+            box.items.append(3); rows[0].append(2)
+            assert (deep.items, shallow.items) == ([1, 2], [1, 2, 3]) and shallow is not box
+            assert kept == [[1]] and copy.copy(rows) == [[1, 2]]
+            assert copy.deepcopy(Level.LOW) is Level.LOW and copy.copy(twice())(4) == 8
+        """,
+    ),
+    "what a call leaves in a cycle is freed soon": (
+        """
+        import weakref
+        class Table(list): pass
+        alive = weakref.WeakValueDictionary()
+        def solve(n):
+            table = alive[n] = Table()
+            def walk(steps): return walk(steps - 1) if steps else table
+            walk(1)
+        def most_alive(calls): return max(solve(n) or len(alive) for n in range(calls))
+        """,
+        "def test_it(): assert most_alive(3000) < 1000",
+    ),
     "NumPy": (
         """
         import numpy

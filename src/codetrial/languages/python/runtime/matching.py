@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from typing import Any
 
 _FLOAT_TOLERANCE = 1e-6
@@ -24,7 +25,16 @@ def _is_floats(value: Any) -> bool:
     return isinstance(value, float)
 
 
+def _without_numpy(value: Any) -> Any:
+    """Most of NumPy's numbers are of none of Python's types, though they can be as close."""
+    numpy = sys.modules.get("numpy")
+    if numpy and isinstance(value, (numpy.generic, numpy.ndarray)) and value.dtype.kind in "biufc":
+        return value.astype(complex if value.dtype.kind == "c" else float).tolist()
+    return value
+
+
 def _close(actual: Any, expected: Any, tolerance: float) -> bool:
+    actual = _without_numpy(actual)
     if isinstance(expected, (list, tuple)):
         alike = isinstance(actual, (list, tuple)) and len(actual) == len(expected)
         return alike and all(_close(a, e, tolerance) for a, e in zip(actual, expected))

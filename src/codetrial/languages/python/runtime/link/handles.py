@@ -23,7 +23,7 @@ _BINARY = _ORDER | {f"__{side}{name}__" for name in _ARITHMETIC.split() for side
 _CONTAINER = "len iter reversed contains getitem setitem delitem call enter exit iadd ior"
 _OTHER = (
     "next bool hash eq repr str format bytes int float complex index round trunc floor ceil abs "
-    "neg pos invert fspath copy await aiter anext aenter aexit"
+    "neg pos invert fspath await aiter anext aenter aexit"
 )
 CONTAINER_METHODS = frozenset(f"__{name}__" for name in _CONTAINER.split())
 SPECIAL_METHODS = _BINARY | CONTAINER_METHODS | {f"__{name}__" for name in _OTHER.split()}
@@ -189,6 +189,11 @@ _SPECIAL_CASES: dict[str, Callable[..., Any]] = {
     "__exit__": _exit("__exit__"),
     "__aexit__": _exit("__aexit__"),
 }
+# Left to itself, `copy` would make an instance here that stands for nothing there.
+_COPYING: dict[str, Callable[..., Any]] = {
+    "__copy__": lambda handle: _ask("copy", handle, False),
+    "__deepcopy__": lambda handle, _: _ask("copy", handle, True),
+}
 
 
 def _method(name: str) -> Callable[..., Any]:
@@ -197,9 +202,8 @@ def _method(name: str) -> Callable[..., Any]:
 
 def object_methods(names: list[str], is_function: bool) -> dict[str, Any]:
     methods: dict[str, Any] = {name: _method(name) for name in SPECIAL_METHODS.intersection(names)}
-    methods.update(__getattribute__=_get, __setattr__=_set, __delattr__=_delete)
+    methods.update(_COPYING, __getattribute__=_get, __setattr__=_set, __delattr__=_delete)
     methods["__dir__"] = lambda handle: _ask("dir", handle)
-    methods["__deepcopy__"] = lambda handle, _: _ask("copy", handle)
     if "__eq__" in methods:
         methods.setdefault("__hash__", None)
     if is_function:
@@ -237,6 +241,9 @@ def value_methods(base: type, own: list[str]) -> dict[str, Any]:
 
     overridden = SPECIAL_METHODS.intersection(own) - {"__eq__", "__hash__"}
     methods: dict[str, Any] = {name: special(name) for name in overridden}
+    methods.update(_COPYING)
+    if "__call__" in own:
+        methods["__call__"] = _call
     return {**methods, "__getattribute__": get, "__getattr__": _get_missing, "__setattr__": _set}
 
 
@@ -277,4 +284,4 @@ def container_methods(base: type, names: list[str]) -> dict[str, Any]:
     methods: dict[str, Any] = {
         name: special(name) for name in (CONTAINER_METHODS | _AS_TEXT).intersection(names)
     }
-    return {**methods, "__getattribute__": get, "__setattr__": _set, "__eq__": equal}
+    return {**methods, **_COPYING, "__getattribute__": get, "__setattr__": _set, "__eq__": equal}

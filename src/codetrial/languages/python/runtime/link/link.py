@@ -23,7 +23,7 @@ LINK = 4
 _UNIX, _STREAM = int(socket.AF_UNIX), int(socket.SOCK_STREAM)
 _ALONE, _SHARED, _SHARED_AFRESH = range(3)
 """Which memo an exchange uses: one of its own, or the line's, which may be emptied first."""
-_SHARING = frozenset({"call", "get", "set", "special", "sync"})
+_SHARING = frozenset({"call", "get", "set", "special", "copy", "sync"})
 # Each message looks through all that is shared. Past the first cost, the second is its allowance.
 _CHEAP, _ALLOWANCE = 4000, 200_000
 _GLANCE_SECONDS = 0.03

@@ -9,6 +9,9 @@ from typing import Any
 from .handles import ABOUT_ITSELF, SPECIAL_METHODS
 from .values import kind_of
 
+_OF_NAMED_TUPLES = frozenset({"_asdict", "_fields", "_replace"})
+"""They are public, though they look private."""
+
 
 def table(guarded: bool) -> dict[str, Callable[..., Any]]:
     def permitted(name: str, *, reading: bool = False) -> str:
@@ -24,6 +27,8 @@ def table(guarded: bool) -> dict[str, Callable[..., Any]]:
                 for key, value in vars(target).items()
                 if key[0] != "_" and not isinstance(value, types.ModuleType)
             }
+        if name in _OF_NAMED_TUPLES and isinstance(target, tuple):
+            return getattr(target, name)
         if permitted(name, reading=True) == "__signature__":
             return _signature(target)
         if name == "__all__" and not hasattr(target, name):
@@ -59,10 +64,10 @@ def _parts(container: Any) -> list[Any]:
     return list(kind.parts(container)) if kind else []
 
 
-def _copy(target: Any) -> Any:
+def _copy(target: Any, deep: bool) -> Any:
     import copy
 
-    return copy.deepcopy(target)
+    return copy.deepcopy(target) if deep else copy.copy(target)
 
 
 def _start(awaitable: Any) -> Any:
