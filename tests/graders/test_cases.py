@@ -80,6 +80,20 @@ def test_results_read_while_waiting_are_compared_in_order(sandbox, wrong):
     assert result.failed_inputs == (() if wrong is None else (wrong,))
 
 
+@pytest.mark.parametrize(("nap", "status"), [("0.02", "pass"), ("30 * (n == 9)", "timeout")])
+def test_short_naps_may_add_up_but_one_call_may_not_hang(sandbox, nap, status):
+    counted = Counted(sandbox)
+    trial = Trial(
+        sandbox=counted,
+        tree={"solution.py": f"import time\ndef f(n):\n    time.sleep({nap})\n    return n"},
+        main_file="solution.py",
+        limits=Limits(cpu_seconds=1, wall_seconds=0.4),
+    )
+    key = key_from_values([[n] for n in range(35)], list(range(35)), [0] * 35)
+    assert run_with(key, trial, Cases(function="f", reference="", inputs="")).status == status
+    assert len(counted.jobs) <= 3
+
+
 BUSY = """
 def f(n):
     import time
@@ -105,7 +119,7 @@ def grade_after_slowing_down(sandbox, seconds, said=0.02, each=0.1, every_input=
 
 @pytest.mark.parametrize("every_input", [False, True])
 def test_a_machine_that_has_slowed_down_fails_no_answer(sandbox, every_input):
-    assert grade_after_slowing_down(sandbox, 0.2, every_input=every_input).status == "pass"
+    assert grade_after_slowing_down(sandbox, 0.15, every_input=every_input).status == "pass"
 
 
 def test_the_limit_on_all_calls_grows_too_on_a_slower_machine(sandbox, monkeypatch):

@@ -25,13 +25,14 @@ class Allowance:
         self._check, self._key, self._own, self._sandbox = check, key, own, sandbox
         self.factor = check.reference_factor
         """It grows where the machine is found to be slower than when the reference was timed."""
+        self._asleep_seconds = own.backstop_seconds
 
     def for_all_calls(self) -> Limits:
         each, factor, key = self._own.cpu_seconds, self.factor, self._key
         summed = math.fsum(max(each, factor * seconds) for seconds in key.seconds)
         usual = max(_ALL_CALLS_SECONDS, each, factor * key.total_seconds)
         seconds = round(min(summed, self._check.total_seconds or usual) + _LOADING_SECONDS, 1)
-        return replace(self._own, cpu_seconds=seconds, wall_seconds=self._own.backstop_seconds)
+        return replace(self._own, cpu_seconds=seconds, wall_seconds=self._asleep_seconds)
 
     def doubts_call(self, index: int) -> bool:
         """Even where the reference is as quick as it was: a slow spell may be over by now."""
@@ -43,6 +44,14 @@ class Allowance:
         if seconds:
             self._time_again(seconds.index(max(seconds)))
         return self.for_all_calls().cpu_seconds > _WORTH_A_RUN * before
+
+    def lets_sleep_longer(self, calls_made: int) -> bool:
+        """Short naps add up over many calls. By steps, so that a call that hangs costs little."""
+        slept, most = self._asleep_seconds, self.for_all_calls().cpu_seconds
+        if slept >= most or slept > calls_made * self._own.cpu_seconds:
+            return False
+        self._asleep_seconds = min(2 * slept, most)
+        return True
 
     def _time_again(self, index: int) -> None:
         check, then = self._check, self._key.seconds[index]

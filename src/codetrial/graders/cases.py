@@ -111,7 +111,13 @@ class _Calls:
     def _run(self, inputs: range) -> _Ran:
         ran = self._once(inputs)
         if ran.slow_call is not None and self._allowance.doubts_call(ran.slow_call):
-            return self._once(inputs)
+            ran = self._once(inputs)
+        reached = inputs.start
+        while ran.result.limit_hit == "wall" and ran.result.status == "timeout":
+            before, reached = reached, max(ran.result.failed_inputs, default=reached)
+            if reached <= before or not self._allowance.lets_sleep_longer(reached - inputs.start):
+                break
+            ran = self._once(inputs)
         return ran
 
     def _once(self, inputs: range) -> _Ran:
