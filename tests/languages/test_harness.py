@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from toolchain_support import require_toolchain
 
+from codetrial.core.attempts import Grade
 from codetrial.core.checks import Harness
 from codetrial.core.limits import MEBIBYTE, Limits
 from codetrial.graders.checking import Trial
+from codetrial.graders.tests import is_repeatable
 from codetrial.languages import java, toolchains
 from codetrial.languages.base import Refused
 
@@ -296,6 +298,15 @@ def test_a_compiler_that_takes_too_long_is_a_compile_error(sandbox, monkeypatch)
     monkeypatch.setattr(toolchains, "BUILD_LIMITS", Limits(cpu_seconds=0.05))
     built = toolchains.build(sandbox, "cpp", "#include <regex>\nint main() {}")
     assert built.message == "the compiler met its cpu limit"
+
+
+def test_a_compilers_limit_keeps_the_verdict_out_of_the_cache(sandbox, monkeypatch):
+    refused = verdict(sandbox, "cpp", "int twice(")
+    assert is_repeatable(Grade(status=refused.status, checks=(refused,)))
+    monkeypatch.setattr(toolchains, "BUILD_LIMITS", Limits(cpu_seconds=0.05))
+    stopped = verdict(sandbox, "cpp", "#include <regex>\nint twice(int n) { return 2 * n; }")
+    assert (stopped.status, stopped.limit_hit) == ("compile_error", "cpu")
+    assert not is_repeatable(Grade(status=stopped.status, checks=(stopped,)))
 
 
 @given(

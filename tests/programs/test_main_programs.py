@@ -4,12 +4,16 @@ import textwrap
 
 import pytest
 from support import old_python, require
+from toolchain_support import require_toolchain
 
+from codetrial.core.attempts import Grade
 from codetrial.core.checks.stdio import Stdio, StdioTest
 from codetrial.core.environments import Environment
 from codetrial.core.limits import MEBIBYTE, Limits
+from codetrial.graders import checkers
 from codetrial.graders.checking import Trial
 from codetrial.graders.proof import open_sandbox
+from codetrial.graders.tests import is_repeatable
 from codetrial.languages import toolchains
 from codetrial.languages.base import Missing
 from codetrial.languages.names import LANGUAGES
@@ -225,6 +229,56 @@ def test_a_checkers_verdict_is_not_lost_behind_its_other_output(sandbox, lines):
     verdict = f"print('OK' if a + b == 10 else 'looking...\\n' * {lines} + 'WA')"
     checker = CHECKER.partition("if a")[0] + verdict
     assert judged(sandbox, "print(1, 1)", SPLITTING, checker=checker).status == "fail"
+
+
+def test_a_checkers_limit_keeps_the_verdict_out_of_the_cache(sandbox, monkeypatch):
+    checker = CHECKER + "if a == 1: import time; time.sleep(30)"
+    ask = checkers._ask
+
+    def hurried(check, test, output, sandbox):
+        with monkeypatch.context() as patch:
+            if output.startswith(b"1 9"):
+                patch.setattr(checkers, "_LIMITS", Limits(wall_seconds=0.2))
+            return ask(check, test, output, sandbox)
+
+    monkeypatch.setattr(checkers, "_ask", hurried)
+    for source, may_be_cached in (("print(1, 9)", False), ("print(2, 2)", True)):
+        result = judged(sandbox, source, SPLITTING, checker=checker)
+        assert result.status == "fail"
+        assert is_repeatable(Grade(status="fail", checks=(result,))) == may_be_cached
+
+
+def test_a_compilers_limit_is_told_with_the_verdict(sandbox, monkeypatch):
+    require_toolchain("cpp")
+    monkeypatch.setattr(toolchains, "BUILD_LIMITS", Limits(cpu_seconds=0.01))
+    result = judged(sandbox, "#include <regex>\nint main() {}", language="cpp")
+    assert (result.status, result.limit_hit) == ("compile_error", "cpu")
+
+
+@pytest.mark.parametrize(
+    ("language", "status", "source"),
+    [
+        ("c", "pass", '#ifdef ONLINE_JUDGE\nint puts(); int main() { puts("5"); }\n#endif'),
+        (
+            "java",
+            "crash",
+            "class Main { public static void main(String[] a) { new Thread(() -> {"
+            " System.out.println(5); throw new Error(); }).start(); } }",
+        ),
+        (
+            "typescript",
+            "pass",
+            'import * as readline from "node:readline";\n'
+            "const input: NodeJS.ReadableStream = process.stdin;\n"
+            "const lines: readline.Interface = readline.createInterface({ input });\n"
+            'lines.on("line", () => console.log(5));',
+        ),
+    ],
+    ids=["a judge's macro", "an exception in a thread", "the types of readline"],
+)
+def test_a_contestants_habits_get_the_right_status(sandbox, language, status, source):
+    require_toolchain(language)
+    assert judged(sandbox, source, ADD[:1], language=language).status == status
 
 
 CALLS = {

@@ -39,19 +39,24 @@ def run(trial: Trial, check: Harness) -> CheckResult:
     _require(check.language, check.libraries)
     source = trial.tree.get(trial.main_file, "")
     whole = closed(source, check.language) if check.closes_braces else source
-    status, detail = _verdict(trial.sandbox, whole, check, trial.limits)
+    result = _verdict(trial.sandbox, whole, check, trial.limits)
     # A regular expression or an #if can mislead our count of the braces.
     is_doubtful = check.language in ("javascript", "typescript") or "#if" in source
-    if status == "compile_error" and whole != source and is_doubtful:
-        status, detail = _verdict(trial.sandbox, source, check, trial.limits)
-    if status == "compile_error" and check.closes_braces:
+    if _is_refused(result) and whole != source and is_doubtful:
+        result = _verdict(trial.sandbox, source, check, trial.limits)
+    if _is_refused(result) and check.closes_braces:
         shorter = without_cut_off_demonstration(source, check.language)
         if shorter != source:
             retried = _verdict(trial.sandbox, closed(shorter, check.language), check, trial.limits)
-            status, detail = (status, detail) if retried[0] == "compile_error" else retried
-    if status != "pass":
+            result = result if _is_refused(retried) else retried
+    if result.status != "pass":
         prove(trial.sandbox, [check.language])
-    return CheckResult(name=check.name, status=status, detail=detail[:_LONGEST_DETAIL])
+    return replace(result, detail=result.detail[:_LONGEST_DETAIL])
+
+
+def _is_refused(result: CheckResult) -> bool:
+    """A compiler that met a limit has said nothing about the source."""
+    return result.status == "compile_error" and not result.limit_hit
 
 
 def prove(sandbox: Sandbox, languages: Iterable[str]) -> None:
@@ -60,24 +65,24 @@ def prove(sandbox: Sandbox, languages: Iterable[str]) -> None:
         proved = _proved.setdefault(getattr(sandbox, "router", sandbox), set())
         for language in sorted(set(languages) - proved):
             toolchains.require(language)
-            status, detail = _verdict(sandbox, *toolchains.module(language).KNOWN_GOOD, Limits())
-            if status != "pass":
-                title = LANGUAGES[language].title
+            result = _verdict(sandbox, *toolchains.module(language).KNOWN_GOOD, Limits())
+            if result.status != "pass":
+                title, detail = LANGUAGES[language].title, result.detail
                 raise SandboxError(f"a known-good {title} program does not pass here: {detail}")
             proved.add(language)
 
 
-def _verdict(sandbox: Sandbox, source: str, check: Harness, limits: Limits) -> tuple[Status, str]:
+def _verdict(sandbox: Sandbox, source: str, check: Harness, limits: Limits) -> CheckResult:
     language = check.language
     if len(source) > toolchains.LONGEST_SOURCE:
-        return "compile_error", toolchains.TOO_LONG.message
+        return _unbuilt(check, toolchains.TOO_LONG)
     try:
         recipe = toolchains.module(language).tests(source, check)
     except Refused as reason:
-        return "compile_error", str(reason)
+        return _unbuilt(check, toolchains.Unbuilt(message=str(reason)))
     built = toolchains.make(sandbox, language, recipe)
     if isinstance(built, toolchains.Unbuilt):
-        return "compile_error", _without_our_names(built.message)
+        return _unbuilt(check, built)
     waiting = Limits(wall_seconds=limits.backstop_seconds + 5, output_bytes=4096)
     job = Job(
         candidate=built.program(replace(limits, output_bytes=_OUTPUT_BYTES), stdin=None),
@@ -86,7 +91,15 @@ def _verdict(sandbox: Sandbox, source: str, check: Harness, limits: Limits) -> t
     )
     executions = sandbox.run(job)
     status, detail = _decide(executions["candidate"], executions["examiner"], limits)
-    return status, _with_the_test(_without_our_names(detail), check)
+    detail = _with_the_test(_without_our_names(detail), check)
+    return CheckResult(name=check.name, status=status, detail=detail)
+
+
+def _unbuilt(check: Harness, why: toolchains.Unbuilt) -> CheckResult:
+    said = _without_our_names(why.message)
+    return CheckResult(
+        name=check.name, status="compile_error", detail=said, limit_hit=why.limit_hit
+    )
 
 
 def _decide(program: Execution, witness: Execution, limits: Limits) -> tuple[Status, str]:

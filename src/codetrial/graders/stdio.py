@@ -53,16 +53,23 @@ def _run_program(trial: Trial, check: Stdio) -> CheckResult:
     reals = check.reals or expect_decimals(check.tests)
 
     job_for = _prepare(trial, check.language, limits)
-    if isinstance(job_for, str):
-        return CheckResult(name=check.name, status="compile_error", detail=job_for)
+    if isinstance(job_for, toolchains.Unbuilt):
+        said, limit = job_for.message, job_for.limit_hit
+        return CheckResult(name=check.name, status="compile_error", detail=said, limit_hit=limit)
+    checkers_limit = None
 
     def attempt(test: StdioTest) -> tuple[Status, str]:
+        nonlocal checkers_limit
         ran = trial.sandbox.run(job_for(test.input.encode()))["candidate"]
         if ran.report and check.language == "python":
             return "compile_error", ran.report.decode(errors="replace")[:600]
-        status, detail = _ending(ran, limits)
-        if status == "pass":
-            detail = _objection(trial, check, test, ran.stdout, reals)
+        status, detail = _ending(ran, limits, check.language)
+        if status == "pass" and not check.checker:
+            detail = _difference(check, test, ran.stdout, reals)
+        elif status == "pass" and (
+            no := checkers.objection(check, test, ran.stdout, trial.sandbox)
+        ):
+            detail, checkers_limit = no.reason, no.limit_hit
         if not detail:
             return "pass", ""
         given = outputs.quoted(test.input.encode())
@@ -71,10 +78,12 @@ def _run_program(trial: Trial, check: Stdio) -> CheckResult:
     result = _first_failure(check, attempt)
     if check.checker and result.status == "pass":
         checkers.require_judgement(check, trial.sandbox)
-    return result
+    return replace(result, limit_hit=checkers_limit)
 
 
-def _prepare(trial: Trial, language: str, limits: Limits) -> Callable[[bytes], Job] | str:
+def _prepare(
+    trial: Trial, language: str, limits: Limits
+) -> Callable[[bytes], Job] | toolchains.Unbuilt:
     """The job for each input, or what the compiler said. One build serves all the tests."""
     if language == "python":
         answer = (trial.tree, trial.main_file, ())
@@ -83,13 +92,11 @@ def _prepare(trial: Trial, language: str, limits: Limits) -> Callable[[bytes], J
         )
     built = toolchains.build(trial.sandbox, language, trial.tree.get(trial.main_file, ""))
     if isinstance(built, toolchains.Unbuilt):
-        return built.message
+        return built
     return functools.partial(built.job, limits)
 
 
-def _objection(trial: Trial, check: Stdio, test: StdioTest, output: bytes, reals: bool) -> str:
-    if check.checker:
-        return checkers.objection(check, test, output, trial.sandbox)
+def _difference(check: Stdio, test: StdioTest, output: bytes, reals: bool) -> str:
     found = [
         outputs.difference(output, expected.encode(), check.tolerance, reals=reals)
         for expected in test.outputs
@@ -97,20 +104,24 @@ def _objection(trial: Trial, check: Stdio, test: StdioTest, output: bytes, reals
     return found[0] if all(found) else ""
 
 
-def _ending(ran: Execution, limits: Limits) -> tuple[Status, str]:
+def _ending(ran: Execution, limits: Limits, language: str) -> tuple[Status, str]:
     """A program that does not end well fails, whatever it printed."""
     if len(ran.stdout) >= limits.output_bytes:
         return "output_limit", f"printed more than {limits.output_bytes // MEBIBYTE} MB"
     if ran.limit_hit:
         return describe_limit(ran.limit_hit, limits)
-    if ran.exit_status == 0:
+    # Java ends with status 0 after an exception in any thread but the first.
+    thrown = language == "java" and re.search(rb'(?m)^Exception in thread "', ran.stderr)
+    if ran.exit_status == 0 and not thrown:
         return "pass", ""
     errors = ran.stderr[-(1 << 16) :].decode(errors="replace")
     if re.match(r"\S*MemoryError\b", ran.last_error_line) or toolchains.ran_out_of_memory(ran):
         return describe_limit("memory", limits)
     status = ran.exit_status or -signal.SIGKILL
     how = f"exited with status {status}"
-    if status < 0:
+    if ran.exit_status == 0:
+        how = "left an exception uncaught"
+    elif status < 0:
         how = f"died of signal {-status} ({signal.strsignal(-status)})"
     cause = _cause(errors)[:_DETAIL_WIDTH]
     return "crash", f"{how}: {cause}" if cause else how

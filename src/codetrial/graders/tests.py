@@ -76,7 +76,12 @@ def grade_checks(task: Task, checks: Iterable[Check], tree: Tree, workshop: Work
 
 
 def is_repeatable(verdict: Grade) -> bool:
-    """Whether it may be cached. A crash can be the kernel's doing, when memory is short."""
+    """Whether it may be cached. A crash can be the kernel's doing, when memory is short.
+
+    A limit behind another status was a compiler's or a checker's, and may turn on the load too.
+    """
+    if any(c.limit_hit and c.status not in ("memory", "output_limit") for c in verdict.checks):
+        return False
     statuses = {verdict.status, *(check.status for check in verdict.checks)}
     return statuses.isdisjoint({"error", "timeout", "crash"})
 
@@ -109,9 +114,9 @@ def _with_turns(verdict: Grade, task: Task, answer: Answer, workshop: Workshop) 
         if turn.status == "error":
             return turn
         scores[f"step:{number}"] = float(turn.status == "pass")
-        checks += (
-            CheckResult(name=f"step:{number}", status=turn.status or "pass", detail=turn.detail),
-        )
+        name, status = f"step:{number}", turn.status or "pass"
+        limit = next((check.limit_hit for check in turn.checks if check.limit_hit), None)
+        checks += (CheckResult(name=name, status=status, detail=turn.detail, limit_hit=limit),)
     return Grade(
         status=verdict.status,
         detail=verdict.detail,

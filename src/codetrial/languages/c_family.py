@@ -65,7 +65,9 @@ def has_header(toolchain: Toolchain, header: str) -> bool:
 
 def program(toolchain: Toolchain, language: str, source: str) -> Recipe:
     name = f"solution.{language}"
-    steps = _steps(toolchain, language, name, source, "-O2", _leading_headers(source, language))
+    # As on the judges: contest programs read a local file without it.
+    options, headers = ("-O2", "-DONLINE_JUDGE"), _leading_headers(source, language)
+    steps = _steps(toolchain, language, name, source, options, headers)
     return Recipe(files={name: source}, steps=steps, command=("./program",))
 
 
@@ -94,7 +96,8 @@ def tests(toolchain: Toolchain, source: str, check: Harness) -> Recipe:
         f'{ours}_fail("assertion failed: ", #__VA_ARGS__))\n',
     }
     headers = check.prelude or _leading_headers(source, language)
-    steps = _steps(toolchain, language, f"main.{language}", source + check.source, "-O0", headers)
+    text = source + check.source
+    steps = _steps(toolchain, language, f"main.{language}", text, ("-O0",), headers)
     return Recipe(files=files, steps=steps, command=("./program",))
 
 
@@ -177,9 +180,14 @@ def _leading_headers(source: str, language: str) -> tuple[str, ...]:
 
 
 def _steps(
-    toolchain: Toolchain, language: str, file: str, text: str, level: str, headers: tuple[str, ...]
+    toolchain: Toolchain,
+    language: str,
+    file: str,
+    text: str,
+    options: Step,
+    headers: tuple[str, ...],
 ) -> tuple[Step, ...]:
-    flags = (toolchain.programs["cc"], _STANDARDS[language], level, "-w", "-pthread")
+    flags = (toolchain.programs["cc"], _STANDARDS[language], *options, "-w", "-pthread")
     before = ("-include", _precompiled(toolchain, language, flags, headers)) if headers else ()
     libraries = ("-lm", "-lcrypto") if "<openssl/" in text else ("-lm",)
     linking = ("-s", "-o", _PROGRAM, *libraries)

@@ -25,7 +25,8 @@ _C = (
     r"^#\s*define\s+(\w+)",
     r"^using\s+(\w+)\s*=",
     r"^typedef\b[^(]*?(\w+)\s*;$",
-    rf"^(?:template\s*<[^{{]*?>\s*)?(?:enum\s+)?{_TYPE}\s+(\w+)\s*(?:final\s*)?[:{{]",
+    r"^typedef\b[^(]*\(\s*\*\s*(\w+)\s*\)",
+    rf"^(?:enum\s+)?{_TYPE}\s+(\w+)\s*(?:final\s*)?[:{{]",
     r"^(?!#)[^=({]*?[\w>*&\]][\s*&]+((?:\w+::)*+(?:operator\s*[^\s\w(]+|\w+))\s*[(=;\[{]",
 )
 _NAMES = {
@@ -41,7 +42,12 @@ _NAMES = {
         r"^(impl\b[^{]*?)\s*\{",
     ),
 }
-_ATTRIBUTES = re.compile(r"(?:(?:#!?\[[^\]]*+\]|@(?!interface)\w++(?:\([^)]*+\))?)\s*)*+")
+_ATTRIBUTES = re.compile(
+    r"(?:(?:#!?\[[^\]]*+\]|@(?!interface)\w++(?:\([^)]*+\))?"
+    r"|__attribute__\s*\(\((?:[^()]|\([^()]*+\))*+\)\)|template\s*<(?:[^<>]|<[^<>]*+>)*+>)\s*)*+"
+)
+_STATEMENT = re.compile(r"(?:return|else|throw)\s")
+_NESTING = 8
 
 
 class Declaration(Record):
@@ -71,6 +77,9 @@ class Declaration(Record):
 def declarations(code: str, language: str) -> list[Declaration]:
     """Their texts, joined, are the code."""
     mask, found, start = masked(code, language), [], 0
+    if language == "java":
+        # The braces in an annotation open no body.
+        mask = re.sub(r"@\w++\([^()]*+\)", lambda note: re.sub("[{}]", " ", note[0]), mask)
     for end in (*_ends(mask, language), len(code)):
         if end > start:
             found.append(_declaration(code[start:end], mask[start:end], language))
@@ -90,16 +99,39 @@ def names(code: str, language: str) -> list[str]:
     return list(dict.fromkeys(name for name in found if re.fullmatch(r"[\w$]+", name)))
 
 
+def bound_by(part: Declaration, language: str) -> set[str]:
+    """Its name, with those of a group, a pattern, an enum or a namespace without a name."""
+    found, mask = {part.name} - {""}, part.mask
+    if language == "go" and (group := re.match(r"\s*(?:var|const|type)\b\s*(\(?)", mask)):
+        body = mask[group.end() :]
+        for _ in range(_NESTING):
+            body = re.sub(r"\{[^{}]*+\}|\([^()]*+\)", "", body)
+        listed = re.findall(r"(?:^|[\n;])[ \t]*+(\w+(?:\s*,\s*\w+)*+)(?![(\w.])", body)
+        found.update(re.findall(r"\w+", " ".join(listed if group[1] else listed[:1])))
+    elif pattern := re.match(r"\s*+(?:const|let|var)\s*+[{\[]([^=]*+)=", mask):
+        found.update(re.findall(r"([\w$]++)\s*+[,}\]]", pattern[1]))
+    elif language in ("c", "cpp"):
+        if enum := re.match(r"\s*+(?:typedef\s+)?enum\b(?!\s+class)[^{(]*+(\{[^}]*+)", mask):
+            found.update(re.findall(r"[{,]\s*+(\w+)", enum[1]))
+        elif inner := re.match(r'\s*+(?:namespace|extern\s*" *")\s*+\{', mask):
+            found.update(names(part.text[inner.end() : mask.rfind("}")], language))
+    return found
+
+
 def _declaration(text: str, mask: str, language: str) -> Declaration:
     bare = mask.strip()
     bare = bare[_ATTRIBUTES.match(bare).end() :]  # type: ignore[union-attr]
     if _IMPORT.match(bare):
         return Declaration(text=text, mask=mask, is_import=True)
+    if _STATEMENT.match(bare):
+        return Declaration(text=text, mask=mask)
     if bare.startswith("typedef"):
         bare = re.sub(r"\{[\s\S]*\}", " ", bare)
     head = " ".join(bare[:_HEAD].split())
     found = (match[1] for pattern in _NAMES[language] if (match := re.match(pattern, head)))
-    return Declaration(text=text, mask=mask, name=next(found, ""))
+    # A Go method is the same whatever it calls its receiver.
+    name = re.sub(r"^\((?:\s*\w+\s+(?=[\w*]))?[\s*]*", "(", next(found, ""))
+    return Declaration(text=text, mask=mask, name=name)
 
 
 def _ends(mask: str, language: str) -> Iterator[int]:

@@ -2,91 +2,92 @@
 
 import re
 
+from msgspec.structs import replace
+
 from codetrial.core.tasks import Brief
 from codetrial.languages.declarations import Declaration, declarations, members
-from codetrial.languages.lexing import closed, masked, open_braces, substitute
+from codetrial.languages.drafts import (
+    DEMONSTRATION,
+    has_a_body,
+    last_whole,
+    main_program,
+    with_later_changes,
+)
+from codetrial.languages.java_classes import in_its_class
+from codetrial.languages.lexing import closed, open_braces, substitute
 from codetrial.languages.merging import with_missing
-from codetrial.languages.names import language_named
-from codetrial.languages.python.reply.merging import apply_diff
-from codetrial.languages.replies import Block, final_answer, split_blocks
+from codetrial.languages.pieces import Piece, pieces_of
+from codetrial.languages.replies import final_answer, split_blocks
 
 _MOST_BLOCKS = 64
 _LONGEST_REPLY = 500_000
 """Past these, the model is in a loop."""
-_UNLABELLED = ("", "text", "plaintext", "code")
-_KIN = ({"c", "cpp"}, {"javascript", "typescript"})
-_STARTS_CODE = re.compile(
-    r"(?m)^[ \t]*+(?:#\s*(?:include|define|pragma)|#!?\[|//|/\*|package \w+;?$|import [\w.({\"*]"
-    r"|(?:const|let|var) [\w$\[{]|return\b|.*[{;][ \t]*+$|.*\)[ \t]*+\n[ \t]*+\{"
-    r"|.{0,200}\)[ \t]*+\{.{0,400}\}$)"
+_PRINTS = re.compile(
+    r"\s*+(?:(?:std::)?cout\s*<<|(?:printf|assert|fmt\.\w+|System\.out\.\w+)\s*\("
+    r"|(?:assert\w*|println)!)"
 )
-_ENDS_CODE = re.compile(
-    r"(?m)(?:[;}]|^[ \t]*+(?:return|const|console\.|\})[^\n]*+|^\w+\(.*\))[ \t]*+$"
-)
-_HAS_MAIN = r"\bmain\s*\(|\bprocess\.std|\bconsole\.log\b"
+_LOADS_A_NEIGHBOUR = re.compile(r"""[^=]*+=\s*+require\(\s*['"]\.""")
 _SHOWS = r"(?:console|assert)(?:\.\w+)*|main|describe|it|expect|\w*[tT]ests?\w*"
-_DEMONSTRATION = re.compile(r"main|Main|[tT]est\w*")
-_PLACEHOLDER = re.compile(r"\{\s*+(?:\.\.\.|…|(?:todo|unimplemented)!\(\s*\);?)?\s*+\}\s*;?\s*\Z")
+_STANDARD_HEADERS = ("assert.h", "ctype.h", "limits.h", "math.h", "stdio.h", "stdlib.h", "string.h")
 
 
 def extract(reply: str, brief: Brief) -> str | None:
     """The whole program to grade, or None where the reply holds no code."""
     language, start = brief.language, brief.files.get(brief.answer_file, "")
     blocks = split_blocks(final_answer(reply)[:_LONGEST_REPLY])[-_MOST_BLOCKS:]
-    pieces = _pieces(blocks, language, start)
-    if not pieces:
+    if not (pieces := pieces_of(blocks, language, start)):
         return None
     if brief.main_program or not (brief.entry_points or brief.stub or start):
-        mains = [piece for piece in pieces if re.search(_HAS_MAIN, masked(piece, language))]
-        return _last_whole(mains or pieces)
+        return main_program(pieces, language)
     given = [code for code in (start, closed(brief.stub, language)) if code.strip()]
-    whole = [
-        _in_its_class(piece, given, brief) if language == "java" else piece for piece in pieces
-    ]
+    pieces = [replace(p, code=_without_neighbours(p.code, pieces, brief)) for p in pieces]
+
+    def in_place(code: str) -> str:
+        return in_its_class(code, given, brief) if language == "java" else code
+
+    whole = [in_place(piece.code) for piece in pieces]
     wanted = set(brief.entry_points)
     known = set().union(*(_defined(code, language) for code in given))
     main = _last_defining(whole, wanted, language)
-    if main is None and open_braces(brief.stub, language) > 0:
-        bodies = [piece for piece in pieces if _is_body(piece, language)]
-        if bodies:
-            return closed(brief.stub + _last_whole(bodies), language)
+    if open_braces(brief.stub, language) > 0:
+        later = pieces if main is None else filter(_offers_a_body, pieces[main + 1 :])
+        if bodies := [piece.code for piece in later if _is_body(piece.code, language)]:
+            answer = closed(brief.stub + last_whole(bodies), language)
+            if main is None:
+                return answer
+            return with_missing(answer, [whole[main]], [], set(), language)
     if main is None and (main := _last_defining(whole, known - {"main"}, language)) is None:
         # A reply that only shows the code in use is no new version of it.
         if start and not any(_defined(piece, language) - {"main", "Main"} for piece in whole):
             return None
-        main = whole.index(_last_whole(whole))
-    code = _without_demonstration(whole.pop(main), brief)
+        main = whole.index(last_whole(whole))
+    code = _without_demonstration(whole[main], brief)
+    code, others = with_later_changes(code, pieces, main, language, in_place)
     needed = wanted | _defined(closed(brief.stub, language), language) - {"main"}
-    return with_missing(code, [*reversed(whole), *given], needed, language)
+    return with_missing(code, others, given, needed, language)
 
 
-def _pieces(blocks: list[Block], language: str, start: str) -> list[str]:
-    kin = next((group for group in _KIN if language in group), set())
-    fenced = [block for block in blocks if block.fenced]
-    diffs = [block.text for block in fenced if block.language in ("diff", "patch") and start]
-    unlabelled = [
-        b.text for b in fenced if b.language in _UNLABELLED and re.search("[;{}]|=>|return", b.text)
-    ]
-    ours = [b.text for b in fenced if language_named(b.language) == language]
-    related = [b.text for b in fenced if language_named(b.language) in kin]
-    patched = [code for diff in diffs if (code := apply_diff(diff, start))]
-    if ours:
-        return [b.text for b in fenced if b.text in ours or b.text in unlabelled]
-    prose = (_code_in(block.text) for block in blocks if not block.fenced)
-    return related or unlabelled or patched or [code for code in prose if code]
+def _offers_a_body(piece: Piece) -> bool:
+    """After a whole function, loose statements are an excerpt unless the lead says otherwise."""
+    said = re.search(r"(?i)\bfinal answer\b|\b(?:only|just) the (?:function )?body\b", piece.lead)
+    return bool(said and piece.is_final)
 
 
-def _code_in(prose: str) -> str:
-    if not (first := _STARTS_CODE.search(prose)):
-        return ""
-    ends = [found.end() for found in _ENDS_CODE.finditer(prose, first.start())]
-    return f"{prose[first.start() : ends[-1]]}\n" if ends else ""
+def _without_neighbours(code: str, pieces: list[Piece], brief: Brief) -> str:
+    """The reply's blocks become one file, so that none loads another."""
+    language = brief.language
+    if language in ("javascript", "typescript"):
+        for name in map(re.escape, brief.entry_points):
+            exported = rf"(?m)^module\.exports\s*=\s*(?=function\s+{name}\b)"
+            code = substitute(exported, "", code, language)
+        parts = declarations(code, language)
+        return "".join(each.text for each in parts if not _LOADS_A_NEIGHBOUR.match(each.bare))
+    named = " ".join(re.sub(r"#\s*include.*", "", f"{p.lead}\n{p.code}") for p in pieces)
 
+    def unless_shown(line: re.Match[str]) -> str:
+        return "" if line[1] in named and line[1] not in _STANDARD_HEADERS else line[0]
 
-def _last_whole(pieces: list[str]) -> str:
-    """A short block after a long one is an excerpt, or a usage."""
-    longest = max(map(len, pieces))
-    return next(piece for piece in reversed(pieces) if 3 * len(piece) >= longest)
+    return re.sub(r'(?m)^#include "(\w+\.h(?:pp)?)"', unless_shown, code)
 
 
 def _parts(code: str, language: str) -> list[Declaration]:
@@ -104,16 +105,11 @@ def _defined(code: str, language: str) -> set[str]:
 def _last_defining(pieces: list[str], wanted: set[str], language: str) -> int | None:
     """One that only restates a signature counts where no other does."""
     found = [
-        (any(map(_has_a_body, parts)), number)
+        (any(map(has_a_body, parts)), number)
         for number, piece in enumerate(pieces)
         if (parts := [each for each in _parts(piece, language) if each.name in wanted])
     ]
     return max(found)[1] if found else None
-
-
-def _has_a_body(part: Declaration) -> bool:
-    is_empty = part.mask.count("{") == 1 and _PLACEHOLDER.search(part.mask)
-    return bool(re.search("[{=]", part.mask)) and not is_empty
 
 
 def _is_body(piece: str, language: str) -> bool:
@@ -126,28 +122,12 @@ def _is_body(piece: str, language: str) -> bool:
     return language == "rust" and bool(parts) and not any(p.name or p.is_import for p in parts)
 
 
-def _in_its_class(piece: str, given: list[str], brief: Brief) -> str:
-    """Bare methods go into the task's class, and a class that stands in for it gets its name."""
-    ours = next((p for code in given for p in declarations(code, "java") if p.is_type), None)
-    parts = declarations(piece, "java")
-    if ours is None or any(each.name == ours.name for each in parts):
-        return piece
-    if any(each.name and not each.is_type for each in parts):
-        imports = "".join(each.text for each in parts if each.is_import)
-        rest = "".join(each.text for each in parts if not each.is_import)
-        return f"{imports}\nclass {ours.name} {{\n{rest.rstrip()}\n}}\n"
-    for each in parts:
-        if each.is_type and any(m.name in brief.entry_points for m in members(each)):
-            return substitute(rf"\b{re.escape(each.name)}\b", ours.name, piece, "java")
-    return piece
-
-
 def _without_demonstration(code: str, brief: Brief) -> str:
-    """Only a script runs its own. In the other languages a second `main` is left unused."""
-    if brief.language not in ("javascript", "typescript"):
-        return code
-    calls = "|".join([_SHOWS, *map(re.escape, brief.entry_points)])
-    shown = re.compile(rf"\s*(?:{calls})\s*\(")
+    """A script would run its own, and elsewhere only a second `main` would compile."""
+    shown = _PRINTS
+    if brief.language in ("javascript", "typescript"):
+        calls = "|".join([_SHOWS, *map(re.escape, brief.entry_points)])
+        shown = re.compile(rf"\s*(?:{calls})\s*\(")
     return "".join(e.text for e in declarations(code, brief.language) if not shown.match(e.mask))
 
 
@@ -159,5 +139,5 @@ def without_cut_off_demonstration(code: str, language: str) -> str:
     if not parts or not code.endswith((last := parts[-1]).text):
         return code
     is_open = sum(map(last.mask.count, "({[")) > sum(map(last.mask.count, ")}]"))
-    shows = _DEMONSTRATION.fullmatch(last.name) or re.match(rf"\s*(?:{_SHOWS})\s*\(", last.mask)
+    shows = DEMONSTRATION.fullmatch(last.name) or re.match(rf"\s*(?:{_SHOWS})\s*\(", last.mask)
     return code.removesuffix(last.text) if is_open and shows else code

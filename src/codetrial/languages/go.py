@@ -13,7 +13,7 @@ from codetrial.core.checks import Harness
 from codetrial.core.records import Tree
 from codetrial.languages import base
 from codetrial.languages.base import Library, Recipe, Refused, Toolchain
-from codetrial.languages.declarations import declarations, names
+from codetrial.languages.declarations import bound_by, declarations, names
 from codetrial.languages.lexing import masked, substitute, words
 from codetrial.languages.runtime.files import OUT
 
@@ -30,7 +30,6 @@ _PREDECLARED = re.compile(
     r"|u?int\d*|uintptr|float(?:32|64)"
 )
 _IMPORTED = re.compile(r'(?:(?<!\w)(?!import\b)(?P<alias>\w++|\.)[ \t]*+)?"(?P<path>[\w./-]++)"')
-_NESTING = 8
 _PACKAGE = r"\A\s*+\bpackage[ \t]+\w+"
 
 KNOWN_GOOD = (
@@ -68,13 +67,14 @@ def program(source: str) -> Recipe:
 
 def tests(source: str, check: Harness) -> Recipe:
     defined = set(names(source, "go"))
-    used = _with_grouped(defined, source) & words(check.source, "go")
+    grouped = {name for each in declarations(source, "go") for name in bound_by(each, "go")}
+    used = grouped & words(check.source, "go")
     if shadowed := sorted(filter(_PREDECLARED.fullmatch, used)):
         raise Refused(f"the answer redefines {shadowed[0]}, which is built in")
     proof, ours = base.unguessable(base.driver("proof.go"))
     found = re.findall(_TEST, masked(check.source, "go"))
     # The answer's own demonstration, tests and helpers give way to the tests' names.
-    clashing = _with_grouped(defined, source) & _names_of_the_tests(check)
+    clashing = grouped & _names_of_the_tests(check)
     for name in clashing:
         source = substitute(rf"(?<![\w.]){name}\b", f"{ours}_own_{name}", source, "go")
     source, defined = _without_unused_imports(source), defined - clashing
@@ -93,11 +93,11 @@ def _names_of_the_tests(check: Harness) -> set[str]:
     packages = {path.rpartition("/")[2] for path in check.prelude}
     packages = {name for name in packages if re.search(rf"(?<![\w.]){name}\.", mask)}
     imports = "".join(each.text for each in declarations(check.source, "go") if each.is_import)
-    packages |= {_bound_by(found) for found in _IMPORTED.finditer(imports)}
+    packages |= {_package_name(found) for found in _IMPORTED.finditer(imports)}
     return {"main", *names(check.source, "go"), *packages} - {"init", "_", *check.takes}
 
 
-def _bound_by(imported: re.Match[str]) -> str:
+def _package_name(imported: re.Match[str]) -> str:
     return imported["alias"] or re.sub(r"/v\d+$", "", imported["path"]).rpartition("/")[2]
 
 
@@ -106,24 +106,10 @@ def _without_unused_imports(source: str) -> str:
     used = set(re.findall(r"(?<!\w)(\w++)\s*+\.", masked(source, "go"))) | {"."}
 
     def blanked(found: re.Match[str]) -> str:
-        return found[0] if _bound_by(found) in used else f' _ "{found["path"]}"'
+        return found[0] if _package_name(found) in used else f' _ "{found["path"]}"'
 
     parts = declarations(source, "go")
     return "".join(_IMPORTED.sub(blanked, e.text) if e.is_import else e.text for e in parts)
-
-
-def _with_grouped(defined: set[str], source: str) -> set[str]:
-    """With the names in `var a, b = …` and in `const ( … )`."""
-    found = set(defined)
-    for each in declarations(source, "go"):
-        if group := re.match(r"\s*(?:var|const|type)\b\s*(\(?)", each.mask):
-            body = each.mask[group.end() :]
-            for _ in range(_NESTING):
-                body = re.sub(r"\{[^{}]*+\}|\([^()]*+\)", "", body)
-            listed = re.findall(r"(?:^|[\n;])[ \t]*+(\w+(?:\s*,\s*\w+)*+)(?![(\w.])", body)
-            listed = listed if group[1] else listed[:1]
-            found.update(re.findall(r"\w+", " ".join(listed)))
-    return found
 
 
 def _in_main(source: str) -> str:

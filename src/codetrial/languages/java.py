@@ -66,7 +66,7 @@ def _conda_libraries(home: Path) -> list[str]:
 
 def program(source: str) -> Recipe:
     source = _in_any_file(source)
-    return _recipe({"Solution.java": source}, (), (_main_class(source),))
+    return _recipe({"Solution.java": source}, (), ("-DONLINE_JUDGE=true", _main_class(source)))
 
 
 def tests(source: str, check: Harness) -> Recipe:

@@ -49,6 +49,7 @@ _locating = threading.RLock()
 
 class Unbuilt(Record):
     message: str
+    limit_hit: str | None = None
 
 
 TOO_LONG = Unbuilt(message=f"the answer has more than {LONGEST_SOURCE:,} characters")
@@ -157,7 +158,7 @@ def make(sandbox: Sandbox, language: str, recipe: Recipe) -> Built | Unbuilt:
         compiler = _program("build", (sources, recipe.steps, variables), BUILD_LIMITS)
         execution = sandbox.run(Job(candidate=compiler, environment=environment))["candidate"]
         if execution.limit_hit or execution.exit_status == -signal.SIGXCPU:
-            return Unbuilt(message=f"the compiler met its {execution.limit_hit or 'cpu'} limit")
+            return _stopped(execution.limit_hit or "cpu")
         if not (report := execution.report):
             raise SandboxError(f"the compiler cannot be started: {execution.last_error_line}")
     return _unpacked(report, language, recipe)
@@ -177,9 +178,16 @@ def _program(runner: str, payload: object, limits: Limits) -> Program:
     return Program(runner=f"languages.{runner}", payload=marshal.dumps(payload), limits=limits)  # type: ignore[arg-type]
 
 
+def _stopped(limit: str) -> Unbuilt:
+    return Unbuilt(message=f"the compiler met its {limit} limit", limit_hit=limit)
+
+
 def _unpacked(report: bytes, language: str, recipe: Recipe) -> Built | Unbuilt:
     head, _, data = report.partition(b"\n")
     read = msgspec.json.decode(head, type=_Report)
+    if read.status in (-signal.SIGXCPU, -signal.SIGKILL):
+        # The kernel stopped one of the steps, and not the job.
+        return _stopped("cpu" if read.status == -signal.SIGXCPU else "memory")
     if read.status:
         return Unbuilt(message=_shortened(read.said) or f"the compiler ended with {read.status}")
     if sum(read.sizes.values()) > LARGEST_BUILD:
