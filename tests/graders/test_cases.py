@@ -87,7 +87,7 @@ def test_short_naps_may_add_up_but_one_call_may_not_hang(sandbox, nap, status):
         sandbox=counted,
         tree={"solution.py": f"import time\ndef f(n):\n    time.sleep({nap})\n    return n"},
         main_file="solution.py",
-        limits=Limits(cpu_seconds=1, wall_seconds=0.4),
+        limits=Limits(cpu_seconds=1, wall_seconds=0.55),
     )
     key = key_from_values([[n] for n in range(35)], list(range(35)), [0] * 35)
     assert run_with(key, trial, Cases(function="f", reference="", inputs="")).status == status

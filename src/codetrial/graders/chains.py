@@ -9,6 +9,7 @@ from codetrial.core.records import Tree
 from codetrial.core.tasks import Step, Task
 from codetrial.graders.base import Workshop
 from codetrial.graders.reuse import reuse_of
+from codetrial.graders.verdicts import result_of_turn
 from codetrial.languages.python.chain_sources import with_given
 
 
@@ -25,7 +26,7 @@ def grade_chain(
         if grade.status == "error":
             return grade
         name, function = chains.step_score(turn), chains.calls_of(step).function
-        results.append(CheckResult(name=name, status=grade.status or "pass", detail=grade.detail))
+        results.append(result_of_turn(name, grade))
         try:
             found = reuse_of(task, turn, tree, _start(task, answer, turn), workshop)
         except SandboxError as error:

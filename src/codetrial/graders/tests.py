@@ -10,6 +10,7 @@ from codetrial.core.tasks import Task
 from codetrial.graders.base import Workshop
 from codetrial.graders.checking import Trial
 from codetrial.graders.expected import known_seconds
+from codetrial.graders.verdicts import result_of_turn
 
 VERSION = 1
 CONSTRAINT = "constraint:"
@@ -114,9 +115,7 @@ def _with_turns(verdict: Grade, task: Task, answer: Answer, workshop: Workshop) 
         if turn.status == "error":
             return turn
         scores[f"step:{number}"] = float(turn.status == "pass")
-        name, status = f"step:{number}", turn.status or "pass"
-        limit = next((check.limit_hit for check in turn.checks if check.limit_hit), None)
-        checks += (CheckResult(name=name, status=status, detail=turn.detail, limit_hit=limit),)
+        checks += (result_of_turn(f"step:{number}", turn),)
     return Grade(
         status=verdict.status,
         detail=verdict.detail,

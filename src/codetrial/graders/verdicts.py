@@ -5,7 +5,7 @@ from typing import Literal
 
 import msgspec
 
-from codetrial.core.attempts import CheckResult, Status
+from codetrial.core.attempts import CheckResult, Grade, Status
 from codetrial.core.limits import MEBIBYTE, Limits
 from codetrial.core.records import Record
 from codetrial.sandbox.jobs import Execution
@@ -36,6 +36,13 @@ def judge(name: str, executions: dict[str, Execution], limits: Limits) -> CheckR
         failed_inputs=report.failed,
         limit_hit=candidate.limit_hit if candidate else None,
     )
+
+
+def result_of_turn(name: str, grade: Grade) -> CheckResult:
+    """It keeps a limit that was met, which decides whether the whole may be cached."""
+    limit = next((check.limit_hit for check in grade.checks if check.limit_hit), None)
+    status = grade.status or "pass"
+    return CheckResult(name=name, status=status, detail=grade.detail, limit_hit=limit)
 
 
 def _read(examiner: Execution) -> _Report | None:
