@@ -32,6 +32,15 @@ def test_direct_shows_the_code_but_no_hidden_test_and_its_edit_is_graded(cli, tm
     assert "+    return a + b" in cli("show", "last", "task").out
 
 
+def test_a_saved_reply_is_read_as_a_run_reads_it_but_a_prediction_must_apply(cli, tmp_path):
+    miscounted = patch_of({CODE: FIXED}).replace("@@ -1,5", "@@ -1,2")
+    answers = [{"reply": f"{CODE}\n{EDIT}"}, {"reply": miscounted}, {"model_patch": miscounted}]
+    rows = write_rows(tmp_path / "p", [{"task_id": "task", **each} for each in answers])
+    cli("score", rows, "--suite", write_task(tmp_path / "task"), "--out", "out")
+    statuses = [row["status"] for row in read_rows(tmp_path / "out")]
+    assert statuses == ["pass", "pass", "compile_error"]
+
+
 def test_a_strategy_for_single_files_is_refused(cli, tmp_path):
     done = cli("run", write_task(tmp_path / "task"), "--model", "noop", "--strategy", "repair")
     assert (done.status, "cannot change a repository" in done.err) == (2, True)

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from repository_support import as_files, commit, git
 from support import require
 
-from codetrial.core.sources import LINK, PLAIN_FILE, PROGRAM
+from codetrial.core.sources import LINK, PATCH_FILE, PLAIN_FILE, PROGRAM
 from codetrial.languages.python.runtime import checkout
 from codetrial.repositories.diffs import answer_from, changed, changes_between, write_patch
+from codetrial.repositories.edits import changes_in, patch_in
 from codetrial.repositories.origins import read_folder
 from codetrial.repositories.patch_text import BadPatch
 from codetrial.repositories.patches import apply_patch
@@ -143,13 +144,14 @@ def test_a_bad_patch_is_refused_with_its_cause(patch, cause):
 
 @given(_FILES, _FILES, st.randoms(use_true_random=False), st.booleans())
 @settings(max_examples=200)
-def test_a_mangled_patch_applies_or_is_refused(before, after, draw, recount):
+def test_a_mangled_patch_applies_or_is_refused(before, after, draw, is_reply):
     lines = write_patch(before, changes_between(before, after)).split("\n")
     for _ in range(3):
         at = draw.randrange(len(lines))
         lines[at] = draw.choice([*lines, lines[at][: draw.randrange(12)], lines[at] + "9"])
     try:
-        changes = apply_patch(before, "\n".join(lines), recount=recount)
+        text = "\n".join(lines)
+        changes = changes_in(before, patch_in(text).tree.get(PATCH_FILE, "") if is_reply else text)
     except BadPatch:
         return
     assert all(not name.startswith("/") and ".." not in name.split("/") for name in changes)

@@ -2,6 +2,7 @@
 
 import base64
 import codecs
+import itertools
 import re
 import zlib
 from collections import deque
@@ -15,6 +16,9 @@ _HEADER = re.compile(
     r"(old mode|new mode|new file mode|deleted file mode|(?:rename|copy) (?:from|to)"
     r"|(?:dis)?similarity index|index) (.+?)\r?\n"
 )
+_AFTERWORD = re.compile(r"\n- [^\s*]|\n- \*\*|-- \n\d|---\n[\n#]")
+"""A list, git's signature or a rule, which only look like lines to remove."""
+_LOOK_AHEAD = 200
 _MOST_CHOPPED = 3
 """GNU patch takes this many lines missing at the very end for blank ones that were trimmed."""
 
@@ -28,6 +32,8 @@ class Hunk:
     start: int
     lines: list[tuple[str, bytes]] = field(default_factory=list)
     """Each with its sign: a space, a minus or a plus."""
+    heading: str = ""
+    """A line somewhere above it, such as its function's first."""
 
     def side(self, sign: str) -> list[bytes]:
         return [text for mark, text in self.lines if mark in (" ", sign)]
@@ -58,7 +64,9 @@ def read_patch(text: str, *, recount: bool = False) -> list[FilePatch]:
     while lines:
         if lines[0].startswith("diff --git ") or _begins_file(lines):
             patches.append(_file_patch(lines, recount))
-            patches[-1].any_line_ends = from_windows or recount
+            patches[-1].any_line_ends = from_windows
+        elif recount and patches and _HUNK.match(lines[0]):
+            patches[-1].hunks.append(_recounted_hunk(lines))
         elif _HUNK.match(line := lines.popleft()):
             raise BadPatch(f"{line.strip()[:60]} belongs to no file, or follows a miscounted hunk")
     if not patches and text.strip():
@@ -86,6 +94,8 @@ def _file_patch(lines: deque[str], recount: bool) -> FilePatch:
     elif lines and lines[0].startswith("Binary files ") and patch.new:
         # The diff has left the content out. GNU patch goes on without the file.
         return FilePatch()
+    if recount and lines and lines[0][0] in " +-" and not _begins_file(lines):
+        patch.hunks.append(_recounted_hunk(lines))
     while lines and (lines[0].startswith("@@") if recount else _HUNK.match(lines[0])):
         patch.hunks.append(_recounted_hunk(lines) if recount else _hunk(lines))
     return patch
@@ -117,7 +127,7 @@ def _path(text: str, recount: bool) -> str | None:
     name = _unquoted(quoted[0] if quoted else text.partition("\t")[0].rstrip())
     if name == "/dev/null":
         return None
-    name = re.sub("^[ab]/", "", name) if recount else name.partition("/")[2] or name
+    name = re.sub(r"^([ab]|/\w+)/", "", name) if recount else name.partition("/")[2] or name
     return re.sub(r"(^|(?<=/))(\./|/)+", "", name)
 
 
@@ -146,13 +156,32 @@ def _hunk(lines: deque[str]) -> Hunk:
 
 
 def _recounted_hunk(lines: deque[str]) -> Hunk:
-    number = re.match(r"@@ -(\d{1,9})", lines.popleft())
-    hunk = Hunk(int(number[1]) if number else 1)
-    while not _begins_file(lines) and _take_line(lines, hunk):
-        pass
-    while hunk.lines and hunk.lines[-1] == (" ", b"\n"):
+    header = lines.popleft() if lines[0].startswith("@@") else ""
+    number = re.match(r"@@ -(\d{1,9})", header)
+    hunk = Hunk(int(number[1]) if number else 0, heading=header.rpartition("@@")[2].strip())
+    while lines and not _begins_file(lines):
+        if lines[0] == "...\n":
+            lines[0] = "@@\n"
+        if _AFTERWORD.match("".join(itertools.islice(lines, 2))):
+            break
+        if not _take_line(lines, hunk):
+            if not _goes_on(lines):
+                break
+            lines[0] = f" {lines[0]}"
+    # Blank lines may only set it off from what follows, but the last one may be all its context.
+    while hunk.lines[-1:] == [(" ", b"\n")] and (len(hunk.side("-")) > 1 or not hunk.start):
         hunk.lines.pop()
     return hunk
+
+
+def _goes_on(lines: deque[str]) -> bool:
+    """Whether a line with no sign is context that lacks its space, and not prose."""
+    has_change = False
+    for line in itertools.islice(lines, _LOOK_AHEAD):
+        if line.startswith(("```", "@@", "--- ", "diff --git ")):
+            return has_change
+        has_change |= bool(re.match(r"[+-](?! \S|--)", line))
+    return False
 
 
 def _take_line(lines: deque[str], hunk: Hunk) -> str | None:

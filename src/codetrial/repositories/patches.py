@@ -17,7 +17,7 @@ _MOST_STEPS = 1 << 29
 _STEPS_FOR_A_PLACE = 32
 
 
-class _Effort:
+class Effort:
     """A patch is applied outside the sandbox, so its cost in bytes and lines has a limit here."""
 
     def __init__(self) -> None:
@@ -29,12 +29,15 @@ class _Effort:
             raise BadPatch("it takes too much work")
 
 
-def apply_patch(files: Files, text: str, *, fuzz: int = FUZZ, recount: bool = False) -> Changes:
+def apply_patch(files: Files, text: str, *, fuzz: int = FUZZ) -> Changes:
     """Raises BadPatch."""
+    return apply_parts(files, read_patch(text), Effort(), fuzz)
+
+
+def apply_parts(files: Files, patches: list[FilePatch], effort: Effort, fuzz: int = 0) -> Changes:
     changes: Changes = {}
     moved: set[str] = set()
-    effort = _Effort()
-    for patch in read_patch(text, recount=recount):
+    for patch in patches:
         for name in filter(None, (patch.old, patch.new)):
             _check_name(name)
         old, new = _names(patch, files, changes)
@@ -85,7 +88,7 @@ def _names(patch: FilePatch, files: Files, changes: Changes) -> tuple[str | None
     return (None, new) if only_adds else (old, new)
 
 
-def _patched(file: File | None, patch: FilePatch, name: str, fuzz: int, effort: _Effort) -> File:
+def _patched(file: File | None, patch: FilePatch, name: str, fuzz: int, effort: Effort) -> File:
     adds = patch.old is None or (patch.hunks and not any(hunk.side("-") for hunk in patch.hunks))
     if file is None and not adds:
         raise BadPatch(f"there is no {name}")
@@ -108,7 +111,7 @@ def _for_windows(hunk: Hunk) -> Hunk:
     return Hunk(hunk.start, [(sign, re.sub(rb"\r?\n", b"\r\n", text)) for sign, text in hunk.lines])
 
 
-def _with_hunks(data: bytes, hunks: list[Hunk], name: str, fuzz: int, effort: _Effort) -> bytes:
+def _with_hunks(data: bytes, hunks: list[Hunk], name: str, fuzz: int, effort: Effort) -> bytes:
     lines = re.findall(rb"[^\n]*\n|[^\n]+", data)
     shift = 0
     for number, hunk in enumerate(hunks, 1):
@@ -128,7 +131,7 @@ def _with_hunks(data: bytes, hunks: list[Hunk], name: str, fuzz: int, effort: _E
 
 
 def _locate(
-    lines: list[bytes], hunk: Hunk, guess: int, most_fuzz: int, effort: _Effort
+    lines: list[bytes], hunk: Hunk, guess: int, most_fuzz: int, effort: Effort
 ) -> int | None:
     old, signs = hunk.side("-"), "".join(sign for sign, _ in hunk.lines)
     if not old:

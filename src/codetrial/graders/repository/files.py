@@ -7,8 +7,8 @@ from codetrial.core.records import Tree
 from codetrial.core.sources import LINK, Changes, Files
 from codetrial.core.tasks import Step
 from codetrial.graders.base import Submission, Workshop
+from codetrial.repositories.edits import changes_in
 from codetrial.repositories.patch_text import BadPatch
-from codetrial.repositories.patches import apply_patch
 from codetrial.repositories.paths import TestPaths
 from codetrial.repositories.sources import open_source
 
@@ -20,7 +20,7 @@ def as_changed_files(submission: Submission, workshop: Workshop) -> Submission:
         return submission
     try:
         files = open_source(brief.source, workshop.within(task).sandbox).files
-        changes = apply_patch(files, submission.answer.tree.get(brief.answer_file, ""))
+        changes = changes_in(files, submission.answer.tree.get(brief.answer_file, ""))
     except (BadPatch, SandboxError):
         # The verdict has said why.
         return submission

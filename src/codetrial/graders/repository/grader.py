@@ -17,6 +17,7 @@ from codetrial.graders.repository.guard import Guard, Guarded
 from codetrial.graders.repository.rule import Shortfall, cheats, shortfalls, unsound
 from codetrial.graders.repository.runs import TestRun, run_tests
 from codetrial.graders.verdicts import describe_limit
+from codetrial.repositories.edits import changes_in
 from codetrial.repositories.patch_text import BadPatch
 from codetrial.repositories.patches import apply_patch
 from codetrial.repositories.sources import Checkout, open_source
@@ -32,7 +33,7 @@ def run(trial: Trial, check: Repository) -> CheckResult:
     hidden = _ours(checkout, check.test_patch, "the hidden tests do")
     reference = _ours(checkout, fix, "the reference does")
     try:
-        changes = apply_patch(checkout.files, trial.tree.get(trial.main_file, ""))
+        changes = changes_in(checkout.files, trial.tree.get(trial.main_file, ""))
     except BadPatch as error:
         detail = printable(f"the patch does not apply: {error}")
         patched = Patched(applied=False)
