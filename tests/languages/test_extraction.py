@@ -401,6 +401,78 @@ def test_changes_are_laid_over_the_starting_code(case):
     same(extract(reply, FIXING), expected)
 
 
+OLD_LINE, NEW_LINE = "return self.n\n", "return self.n + LIMIT\n"
+MENDED = START.replace(GET, NEW_GET)
+METHOD_EDITS = {
+    "pair of lines": block(OLD_LINE, "Replace") + block(NEW_LINE, "with"),
+    "pair with remarks": block("return self.n  # bug\n") + block(NEW_LINE, "It should be:"),
+    "diff at another depth": f"```diff\n- {OLD_LINE}+ {NEW_LINE}```",
+    "diff as Python": block(f"-        {OLD_LINE}+        {NEW_LINE}"),
+    "diff with dots": f"```diff\n class Box:\n     ...\n-    {OLD_LINE}+    {NEW_LINE}```",
+    "diff that sums up": block(MENDED) + f"```diff\n def get(self):\n- {OLD_LINE}+ {NEW_LINE}```",
+    "then the old method": block(NEW_GET) + block(GET),
+    "then the old method, in one block": block(NEW_GET + GET),
+    "then the old method, retyped": block(MENDED) + block(GET.replace("):", ") -> int:")),
+    "then an outline": block(MENDED) + block("def get(self):\n    ...\n    return LIMIT\n"),
+    "then an outline in its class": block(MENDED)
+    + block("class Box:\n    def get(self):\n        # ...\n        return LIMIT\n"),
+    "another method's outline": block("def __init__(self):\n    ...\n    x = 0\n") + block(NEW_GET),
+    "a comment for a body": block(INIT.replace("self.n = 0", "# unchanged") + NEW_GET),
+    "rest of the class": block(textwrap.dedent(NEW_GET) + "    # ... rest of the class\n"),
+}
+
+
+@pytest.mark.parametrize("case", METHOD_EDITS)
+def test_a_method_is_mended(case):
+    same(extract(METHOD_EDITS[case], FIXING), MENDED)
+
+
+@pytest.mark.parametrize("lead", ["No, it was right. Final answer:", "The corrected code:"])
+def test_the_starting_code_may_be_the_final_answer(lead):
+    same(extract(block(MENDED) + block(START, lead), FIXING), START)
+
+
+def test_a_quoted_opening_does_not_cut_a_method_short():
+    start = INIT + "    def get(self):\n        self.n += 1\n        return self.n\n"
+    brief = Brief(prompt="", entry_points=("Box",), files={"solution.py": start})
+    reply = block("def get(self):\n    self.n += 1\n") + block(INIT.replace("0", "5"))
+    same(extract(reply, brief), start.replace("0", "5"))
+
+
+@pytest.mark.parametrize("wrapper", ["f = box.get\n", "def f(a):\n    return box.get()\n"])
+def test_old_functions_may_wrap_a_new_class_in_a_block_of_their_own(wrapper):
+    brief = Brief(prompt="", entry_points=("f", "Box"), files={"solution.py": BAD})
+    found = extract(block(INIT + GET) + block("box = Box()\n" + wrapper), brief)
+    assert wrapper in found
+    assert "return 0" not in found
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "new", "applied"),
+    [
+        ("Oops, change", "to", "n = 2\n", True),
+        ("For a larger one, change", "to", "n = 2\n", False),
+        ("Actually, if you like, change", "to", "n = 2\n", False),
+        ("The bug is gone with", "instead of", "n = 2\n", False),
+        ("The bug is gone with", "The output should be:", "2\n", False),
+    ],
+)
+def test_a_pair_of_lines_changes_a_draft_only_as_a_correction(first, second, new, applied):
+    draft = "n = 1\nprint(n * input())\n"
+    found = extract(block(draft) + block("n = 1\n", first) + block(new, second), SCRIPT)
+    same(found, draft.replace("1", "2") if applied else draft)
+
+
+def test_a_diff_is_applied_to_a_script():
+    draft = "n = 1\nprint(n * input())\n"
+    same(extract(block(draft) + "```diff\n-n = 1\n+n = 2\n```", SCRIPT), draft.replace("1", "2"))
+
+
+def test_a_diff_of_indentation_is_applied_once():
+    diff = "```diff\n-        return total\n+    return total\n```\n"
+    same(extract(block(GOOD.replace("    return", "        return")) + diff * 2, PLAIN), GOOD)
+
+
 def test_a_refusal_does_not_pass_off_the_starting_code_as_an_answer():
     assert extract("I see no bug.", FIXING) is None
 

@@ -8,7 +8,10 @@ from codetrial.core.tasks import Brief
 from codetrial.languages.python.names import BUILTINS
 from codetrial.languages.python.parsing import parse
 from codetrial.languages.python.reply.drafts import Drafts
-from codetrial.languages.python.reply.sequels import after_diff, with_steps_joined
+from codetrial.languages.python.reply.edits import as_diff, new_side, patched, quotes
+from codetrial.languages.python.reply.leads import admits_mistake, replaces, warns_against
+from codetrial.languages.python.reply.scripts import is_program
+from codetrial.languages.python.reply.sequels import with_steps_joined
 from codetrial.languages.python.reply.stubs import Stub
 from codetrial.languages.python.statements import (
     Statement,
@@ -35,6 +38,10 @@ class _Piece(NamedTuple):
     """The line of prose before it."""
     fenced: bool
     labelled: bool
+    diff: str = ""
+    """The block as written, if it is a diff. `text` is then its new side."""
+    replaced: str = ""
+    """The block before, if the prose says that this one takes its place."""
 
 
 def extract(reply: str, brief: Brief) -> str | None:
@@ -45,9 +52,9 @@ def extract(reply: str, brief: Brief) -> str | None:
     answer = _with_backticks(final_answer(reply))
     blocks = split_blocks(answer)
     blocks = blocks if start or _is_loop(blocks) else with_steps_joined(blocks)
-    pieces = list(_pieces(blocks, start_source))
+    pieces = list(_pieces(blocks, start_source if start else ""))
     if not any(piece.fenced or any(s.name for s in piece.statements) for piece in pieces):
-        pieces += _pieces(_inline_definitions(answer), start_source)
+        pieces += _pieces(_inline_definitions(answer), "")
     if len(pieces) > MAX_BLOCKS:
         pieces = pieces[: MAX_BLOCKS // 2] + pieces[-MAX_BLOCKS // 2 :]
     entry_points = set(brief.entry_points or ([stub.unfinished.name] if stub.unfinished else []))
@@ -55,12 +62,16 @@ def extract(reply: str, brief: Brief) -> str | None:
     main = brief.main_program
     drafts = Drafts(start, entry_points, given, main=main)
     fenced = any(piece.fenced and piece.labelled for piece in pieces)
+    script = main or not (entry_points or start)
     for piece in pieces:
-        if body := stub.complete(piece.text, piece.statements):
+        if edited := _edited(piece, drafts, start_source):
+            statements = split_statements(edited)
+            broken = script and parse(edited) is None
+            drafts.rewrite([Statement(edited, [])] if broken else statements)
+        elif body := stub.complete(piece.text, piece.statements):
             body = body if piece.fenced else _among_prose(body)
             drafts.add_body(body, piece.lead)
         elif _is_code(piece, entry_points) and (piece.fenced or entry_points or not fenced):
-            script = main or not (entry_points or start)
             drafts.add(_script_in(piece) if script else _answer_in(piece), piece.lead)
     if drafts.changed:
         program = drafts.finish()
@@ -70,13 +81,34 @@ def extract(reply: str, brief: Brief) -> str | None:
     return _last_resort(pieces, stub, drafts.finish() if not start else [])
 
 
-def _pieces(blocks: list[Block], start_source: str) -> Iterator[_Piece]:
-    lead = draft = ""
+def _edited(piece: _Piece, drafts: Drafts, start: str) -> str | None:
+    """The program so far with the piece's change made, if it is one and has a place there."""
+    if not (piece.diff or piece.replaced) or warns_against(piece.lead):
+        return None
+    source = join_statements(drafts.finish())
+    if piece.diff:
+        return patched(piece.diff, source) or patched(piece.diff, start)
+    if is_program(piece.statements) or is_program(split_statements(piece.replaced)):
+        return None
+    diff = as_diff(piece.replaced, piece.text, source, start)
+    edited = patched(diff, source) if diff else None
+    return None if edited == source else edited
+
+
+def _pieces(blocks: list[Block], start: str) -> Iterator[_Piece]:
+    lead = last_lead = last = ""
     for block in blocks:
         labelled = bool(re.fullmatch(_PYTHON, block.language))
         text = _with_plain_margins(_without_prompts(block.text))
-        if block.language in ("diff", "patch") or (block.fenced and text.startswith("--- ")):
-            text = after_diff(text, draft, start_source)
+        diff = text if _is_diff(block) else ""
+        text = new_side(diff) if diff else text
+        text = _with_dots(text) if start else text
+        # A change to the reply's own code may be a mere suggestion, unless it owns to a mistake.
+        replaced = last if block.fenced and replaces(last_lead, lead) else ""
+        if replaced and not (admits_mistake(f"{last_lead} {lead}") or quotes(last, start)):
+            replaced = ""
+        if _is_loop(blocks):
+            diff = replaced = ""
         # Models mislabel blocks, but a shell command can be valid Python too.
         if (
             labelled
@@ -84,13 +116,26 @@ def _pieces(blocks: list[Block], start_source: str) -> Iterator[_Piece]:
             or (re.search(r"(?m)^def |\binput\(\)|\bsys\.stdin\b", text) and parse(text))
         ):
             statements = [s for s in split_statements(text) if block.fenced or not _is_remark(s)]
-            if not _is_loop(blocks) and any(s.name or s.names.returns for s in statements):
-                draft = text
             if not block.fenced and statements:
                 lead = _last_line("\n".join(text.split("\n")[: statements[0].line]))
-            if statements or labelled:
-                yield _Piece(text, statements, lead, block.fenced, labelled)
+            if statements or labelled or diff or replaced:
+                yield _Piece(text, statements, lead, block.fenced, labelled, diff, replaced)
+        if block.fenced:
+            last, last_lead = text, lead
         lead = "" if block.fenced else _last_line(block.text)
+
+
+def _is_diff(block: Block) -> bool:
+    if block.language in ("diff", "patch") or (block.fenced and block.text.startswith("--- ")):
+        return True
+    return block.fenced and bool(re.search(r"(?m)^-.*\n\+", block.text)) and not parse(block.text)
+
+
+def _with_dots(text: str) -> str:
+    """A function that has only a comment for a body, such as "unchanged", is left out."""
+    empty = r"(?m)^(( *+)def .*+\n(\2 ++)#.*\n)(?!(?: *+(?:#.*)?\n)*+\2 )"
+    filled = re.sub(empty, r"\1\3...\n", text)
+    return filled if filled != text and parse(filled) else text
 
 
 def _is_loop(blocks: list[Block]) -> bool:

@@ -80,6 +80,20 @@ class Statement:
         except (RecursionError, ValueError):
             return self.code
 
+    @cached_property
+    def steps(self) -> list[str]:
+        """A function's signature and statements, without annotations and docstrings."""
+        if not isinstance(node := self.node, FUNCTIONS):
+            return [self.meaning]
+        names = [each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)]
+        defaults = [*node.args.defaults, *filter(None, node.args.kw_defaults)]
+        body = node.body[ast.get_docstring(node) is not None :]
+        try:
+            head = [type(node), node.name, names, *map(ast.dump, node.decorator_list + defaults)]
+            return [str(head), *map(ast.dump, body)]
+        except (RecursionError, ValueError):
+            return [self.code]
+
     @property
     def is_import(self) -> bool:
         return bool(self.nodes) and all(isinstance(node, IMPORTS) for node in self.nodes)
@@ -92,6 +106,8 @@ class Statement:
     def is_elided(self) -> bool:
         """Says, with dots or a comment, that some of the code is left out."""
         bare = re.sub(_STRING_OR_COMMENT, lambda m: m[0] if m[0][0] == "#" else "''", self.code)
+        if isinstance(self.node, FUNCTIONS):  # "Rest of the class" is about what follows it.
+            bare = re.sub(r"(?m)^[ \t]*+#.*\b(?:class|methods|file|module)\b.*\n\Z", "", bare)
         return bool(re.search(_ELISION, bare))
 
     @property

@@ -6,12 +6,13 @@ import re
 from codetrial.languages.python.names import BUILTINS, FUNCTIONS
 from codetrial.languages.python.reply.leads import (
     is_correction,
+    is_last_word,
     is_marked_wrong,
     offers_another,
     promises_whole_file,
     warns_against,
 )
-from codetrial.languages.python.reply.merging import completed_class, is_method, overlay
+from codetrial.languages.python.reply.merging import completed_class, is_method, methods_in, overlay
 from codetrial.languages.python.reply.ordering import in_loading_order
 from codetrial.languages.python.reply.pruning import (
     is_foreign_import,
@@ -28,7 +29,7 @@ from codetrial.languages.python.reply.scripts import (
 from codetrial.languages.python.reply.sequels import always_returns
 from codetrial.languages.python.reply.spares import Spares
 from codetrial.languages.python.reply.stubs import ASSUMED_MODULES
-from codetrial.languages.python.statements import Statement, bound_by, reachable, used_by
+from codetrial.languages.python.statements import Statement, bound_by, reachable, used_by, users_of
 
 
 class Drafts:
@@ -41,6 +42,7 @@ class Drafts:
         self.program = list(start)
         self.changed = False
         self._start = start
+        self._originals = [*start, *methods_in(start)]
         self._entry_points = entry_points or {s.name for s in start if _is_public(s)}
         if main:
             self._entry_points = set()
@@ -51,7 +53,7 @@ class Drafts:
     def add(self, block: list[Statement], lead: str) -> None:
         """`lead` is the line of prose that introduces the block."""
         self._block_of |= dict.fromkeys(block, len(self._block_of) + 1)
-        if self.changed and (warns_against(lead) or self._repeats_start(block)):
+        if self.changed and (warns_against(lead) or self._repeats_start(block, lead)):
             return
         corrects = is_correction(lead)
         # A program may well define a name twice, and use each in turn.
@@ -91,6 +93,10 @@ class Drafts:
                 return
         self.add(block, lead)
 
+    def rewrite(self, program: list[Statement]) -> None:
+        """Takes the program so far, with an edit made."""
+        self.program, self.changed = program, True
+
     def finish(self) -> list[Statement]:
         """The program, with whatever it lacks from the other blocks."""
         program = self.program if self.changed or self._start else self._spare.statements
@@ -110,22 +116,29 @@ class Drafts:
             if not (s.names.binds & taken or s.names.uses & self._entry_points)
         ]
 
-    def _repeats_start(self, block: list[Statement]) -> bool:
-        start = {s.meaning for s in self._start}
-        return all(s.meaning in start for s in block)
+    def _repeats_start(self, block: list[Statement], lead: str) -> bool:
+        if is_last_word(lead):
+            return False
+        return all(self._is_original(s, or_opening=not is_correction(lead)) for s in block)
+
+    def _is_original(self, new: Statement, *, or_opening: bool = False) -> bool:
+        count = len(new.steps) if or_opening else None
+        return any(new.steps == old.steps[:count] for old in self._originals)
 
     def _without_impostors(self, block: list[Statement], corrects: bool) -> list[Statement]:
         """Drops what takes the answer's name without being a new answer."""
         if not self.changed or _own_names([s for s in block if s.name]) & self._entry_points:
             return block
         functions = {s.name for s in [*self.program, *self._spare.statements, *block] if s.name}
+        classes = {s.name for s in self.program if isinstance(s.node, ast.ClassDef)}
+        objects = bound_by(s for s in block if s.names.calls_now & classes)
 
         def is_impostor(s: Statement) -> bool:
             if is_foreign_import(s):
                 return bool(s.names.binds & (functions | self._entry_points | {"*"}))
             if not s.names.binds & self._entry_points or re.search(r"\b(lambda|def)\b", s.code):
                 return False
-            return not (corrects if s.is_import else s.names.uses_now & functions)
+            return not (corrects if s.is_import else s.names.uses_now & (functions | objects))
 
         return [s for s in block if not is_impostor(s)]
 
@@ -136,12 +149,14 @@ class Drafts:
         runs = used_by(block) & new if shown else any(s.names.calls_now & new for s in block)
         if not runs or _own_names(block) & new:
             return block
-        return [s for s in block if s.name not in given]
+        wrappers = users_of(new, block)
+        return [s for s in block if s.name not in given - wrappers]
 
     def _without_quotations(self, block: list[Statement], corrects: bool) -> list[Statement]:
         """Drops outlines and quoted openings of a function, and drafts within the block."""
         current = {s.name: s for s in [*self._spare.statements, *self.program] if s.name}
-        start, original = set(self._start), {s.meaning for s in self._start}
+        start = set(self._start)
+        methods = methods_in(self.program) if any(map(is_method, block)) else []
         wrapped = {name for s in block for name in s.names.uses_now if not talks(s)}
         kept: dict[object, Statement] = {}
         for new in block:
@@ -150,10 +165,15 @@ class Drafts:
                 continue
             if old and old not in start and is_marked_wrong(new.above):
                 continue
-            # A fix of the starting code may well just cut a function short.
-            if old and _only_quotes(new, old, trusted=corrects or old in start):
+            if old and _only_quotes(new, old, corrects=corrects, original=old in start):
                 continue
-            if new.name in kept and new.meaning in original:
+            if is_method(new) and any(
+                _only_quotes(new, method, corrects=corrects, original=self._is_original(method))
+                for method in methods
+                if method.name == new.name
+            ):
+                continue
+            if new.name in kept and self._is_original(new):
                 continue
             # Overloads, setters and a function that another wraps all add up.
             adds = new.code.startswith("@") or new.name in wrapped
@@ -247,14 +267,20 @@ class Drafts:
         self.changed = self.changed or bool(changes)
 
 
-def _only_quotes(new: Statement, old: Statement, *, trusted: bool) -> bool:
+def _only_quotes(new: Statement, old: Statement, *, corrects: bool, original: bool) -> bool:
     if isinstance(new.node, ast.ClassDef) or old.is_placeholder:
         return False
     if new.is_placeholder or (new.is_elided and not old.is_elided):
         return True
     count = len(new.lines)
     opening = 1 < count < len(old.lines) and new.lines[1:] == old.lines[1:count]
-    return opening and not trusted
+    # A fix of the starting code may well just cut a function short, if it still returns.
+    cuts = original and _returns(new) == _returns(old)
+    return opening and not (corrects or cuts)
+
+
+def _returns(function: Statement) -> bool:
+    return any(line.startswith("return ") for line in function.lines)
 
 
 def _is_public(statement: Statement) -> bool:

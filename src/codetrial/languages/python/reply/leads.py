@@ -31,6 +31,18 @@ _COUNTEREXAMPLE = (
 )
 _REMEDY = r"(?i)\b(?:fix\w*|correct\w*|avoid(?:s|ing)|instead|better)\b"
 _NEXT_STEP = r"(?im)\b(?:next|then|step|continu\w+|finally|lastly)\b|^[^\w\n]*\d+[.)]"
+_REPLACEMENT = (
+    r"(?i)(?:^\W*(?:with|to|by|after|(?:the )?fix)|\b(?:replace|change)d?\b.*\b(?:with|to)"
+    r"|\bshould (?:instead )?(?:be|read)"
+    r"|\b(?:fixed|correct(?:ed)?)(?: line| code| version)?(?: is)?)"
+    r"(?: this| the following)?[^\w.!]*$"
+)
+_OPTIONAL = r"(?i)\b(?:if you|optional\w*|alternativ\w+|(?:you|we) could|can also|to test)\b"
+_ADMISSION = r"(?i)\b(?:oops|wait|actually|sorry|typo|mistake|forgot|wrong|bug|correction)\b"
+_LAST_WORD = (
+    r"(?i)\b(?:final answer|revert(?:ing)?|(?:go|going) back to)\b"
+    rf"|\b(?:corrected|fixed|updated|final|full|complete) (?:{_VERSION}|function|method|class)\W*$"
+)
 _WHOLE_FILE = r"(?i)\b(?:complete|full|whole|entire)(?: \w+)? (?:module|file|program|script)\b"
 
 
@@ -46,6 +58,19 @@ def goes_on(prose: str) -> bool:
     """Whether the next block is a further step, and not another version."""
     mends = is_correction(re.sub(r"(?i)\b(?:final|update)\b", "", prose))
     return bool(re.search(_NEXT_STEP, prose)) and not (mends or offers_another(prose))
+
+
+def replaces(first_lead: str, lead: str) -> bool:
+    """Whether a block takes the place of the lines that the block before it quotes."""
+    return bool(re.search(_REPLACEMENT, lead)) and not re.search(_OPTIONAL, f"{first_lead} {lead}")
+
+
+def admits_mistake(lead: str) -> bool:
+    return bool(re.search(_ADMISSION, lead))
+
+
+def is_last_word(lead: str) -> bool:
+    return bool(re.search(_LAST_WORD, lead))
 
 
 def promises_whole_file(lead: str) -> bool:

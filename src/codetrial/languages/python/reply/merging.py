@@ -2,10 +2,10 @@
 
 import ast
 import re
-from collections.abc import Iterator
 
 from codetrial.languages.python.names import FUNCTIONS
 from codetrial.languages.python.parsing import parse
+from codetrial.languages.python.reply.edits import new_side, patched
 from codetrial.languages.python.statements import (
     Statement,
     first_line,
@@ -110,6 +110,11 @@ def is_part_of_class(old: Statement, new: Statement) -> bool:
     return needed or new.is_elided
 
 
+def methods_in(program: list[Statement]) -> list[Statement]:
+    classes = (s for s in program if isinstance(s.node, ast.ClassDef))
+    return [member for owner in classes for member in _class_body(owner)[1] if member.name]
+
+
 def _members(owner: Statement) -> set[str]:
     body = owner.node.body if isinstance(owner.node, ast.ClassDef) else []
     return {node.name for node in body if isinstance(node, FUNCTIONS)}
@@ -130,7 +135,8 @@ def _class_body(owner: Statement) -> tuple[str, list[Statement], str]:
 def _with_members(owner: Statement, changes: list[Statement]) -> Statement:
     header, members, inner = _class_body(owner)
     new = {_member_key(change): change for change in changes if change.names.binds}
-    merged = [(old.above, new.pop(_member_key(old), old).code) for old in members]
+    pairs = [(old, new.pop(_member_key(old), old)) for old in members]
+    merged = [(old.above, (old if change.is_elided else change).code) for old, change in pairs]
     merged += [("\n", change.code) for change in new.values()]
     code = header + reindent("".join(above + code for above, code in merged), "", inner)
     return Statement(code, parse(code) or [], owner.above, owner.line)
@@ -143,27 +149,4 @@ def _member_key(member: Statement) -> tuple[frozenset[str], bool]:
 
 def apply_diff(diff: str, source: str) -> str:
     """The source after a diff, found by its text; or the diff's own new side if it is not there."""
-    return patched(diff, source) or "".join(new for _, new in hunks(diff))
-
-
-def patched(diff: str, source: str) -> str | None:
-    """None unless each change has exactly one place in the source."""
-    changed = "\n" + source.rstrip() + "\n"
-    for old, new in hunks(diff):
-        if old != new:
-            if not old or changed.count("\n" + old) != 1:
-                return None
-            changed = changed.replace("\n" + old, "\n" + new, 1)
-    return changed
-
-
-def hunks(diff: str) -> Iterator[tuple[str, str]]:
-    """The old and the new side of each."""
-    for hunk in re.split(r"(?m)^(?:@@|--- |\+\+\+ |diff |index ).*\n", diff)[:100]:
-        lines = [line for line in hunk.rstrip("\n").split("\n") if not line.startswith("\\")]
-        yield _side(lines, "+"), _side(lines, "-")
-
-
-def _side(lines: list[str], without: str) -> str:
-    kept = (line for line in lines if not line.startswith(without))
-    return "".join(re.sub(r"^[-+ ]", "", line) + "\n" for line in kept)
+    return patched(diff, source) or new_side(diff)

@@ -1,4 +1,4 @@
-"""Blocks that mean nothing alone: a diff of the draft before, or the next lines of its function."""
+"""Blocks that mean nothing alone: the next lines of the function before."""
 
 import ast
 import re
@@ -6,18 +6,9 @@ import re
 from codetrial.languages.python.names import FUNCTIONS
 from codetrial.languages.python.parsing import parse
 from codetrial.languages.python.reply.leads import goes_on
-from codetrial.languages.python.reply.merging import apply_diff, hunks, patched
 from codetrial.languages.replies import Block
 
 _MOST_STEPS = 16
-
-
-def after_diff(diff: str, draft: str, start: str) -> str:
-    """The reply's latest draft with the diff applied; failing that, the starting code."""
-    # A diff may only show what the draft has already added, and the draft only quote the start.
-    is_done = all(old in new and new in draft for old, new in hunks(diff))
-    found = None if is_done or draft in start else patched(diff, draft)
-    return found or apply_diff(diff, start)
 
 
 def with_steps_joined(blocks: list[Block]) -> list[Block]:
