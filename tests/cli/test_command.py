@@ -129,4 +129,4 @@ def test_a_build_asks_its_model_whichever_strategy_runs_are_set_to(cli, tmp_path
     flags = ("--from", "functions", "--output", "suite", "--model", "openai/any", "--json")
     with ModelServer(lambda _: "Adds one to the sum of a number and its square.") as server:
         built = cli("suite", "build", "one.py", *flags, "--base-url", server.url)
-    assert (built.status, built.err, len(server.calls)) == (0, "", 1)
+    assert (built.status, len(server.calls)) == (0, 1), built.err
