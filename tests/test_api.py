@@ -1,7 +1,9 @@
 import asyncio
 import subprocess
 import sys
+import threading
 
+import numpy
 import pytest
 from support import ROOT, shared_data
 
@@ -62,3 +64,28 @@ def test_the_training_example_learns_the_right_answers():
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
     rewards = [float(line.split()[-1]) for line in lines if line.startswith("step")]
     assert rewards[0] < 0.6 < 0.9 < rewards[-1]
+
+
+def test_an_interrupted_batch_is_dropped(adding_suite, monkeypatch):
+    graded, resumed = [], threading.Event()
+
+    def grade(self, task, code):
+        graded.append(code)
+        if code == "0":
+            raise KeyboardInterrupt
+        resumed.wait(30)
+
+    monkeypatch.setattr(codetrial.Rewarder, "_grade", grade)
+    with codetrial.Rewarder("humaneval", data=adding_suite[-1], workers=1) as rewarder:
+        with pytest.raises(KeyboardInterrupt):
+            rewarder.grade([(1, str(number)) for number in range(9)])
+        resumed.set()
+        rewarder.grade([(1, "next")])
+    assert graded in (["0", "next"], ["0", "1", "next"])
+
+
+def test_numpys_numbers_are_taken_as_pythons(adding_suite):
+    rows = [{"task_id": numpy.int64(1), "completion": "    return x + 1"}]
+    numbers = {"k": numpy.array([1]), "workers": numpy.int64(1), "timeout": numpy.float32(3)}
+    summary = codetrial.score(rows, suite="humaneval", data=adding_suite[-1], **numbers)
+    assert summary.results[0].metrics["pass@1"].value == 1

@@ -48,6 +48,8 @@ def test_the_most_complete_field_wins(read, fields, kind, text):
         ({"task_id": 1, "response": ""}, "'response'.*`reply`"),
         ({"task_id": 1, "completion": ["a"]}, "is a list.*row of its own"),
         ({"task_id": 1, "completion": None}, "`completion` is null"),
+        ({"task_id": 1, "completion": float("nan")}, "`completion` is null or NaN"),
+        ({"instance_id": "a", "test_result": {"git_patch": ""}}, "inside 'test_result'"),
         ({"task_id": 1}, "its fields: 'task_id'"),
     ],
 )

@@ -125,14 +125,16 @@ def test_an_examiner_that_stays_is_charged_for_each_job_alone():
 
 
 @pytest.mark.parametrize("level", ["namespace", "landlock"])
-def test_a_driver_that_ignores_its_children_has_working_workers(level):
+def test_the_signals_that_a_driver_ignores_work_in_its_sandbox(level, adding_suite):
     source = f"""
-import signal
-from codetrial.graders.proof import open_sandbox
-signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-open_sandbox({level!r}, 1).close()
+import signal, codetrial
+for number in signal.SIGCHLD, signal.SIGALRM:
+    signal.signal(number, signal.SIG_IGN)
+code = "import signal\\nsignal.raise_signal(signal.SIGALRM)\\ndef add_1(x): return x + 1"
+with codetrial.Rewarder("humaneval", data={str(adding_suite[-1])!r}, sandbox={level!r}) as rewarder:
+    print(rewarder.grade([(1, code)])[0].status)
 """
-    assert subprocess.run([sys.executable, "-c", source], timeout=60).returncode == 0
+    assert subprocess.check_output([sys.executable, "-c", source], timeout=60) == b"crash\n"
 
 
 def test_workers_that_were_started_ahead_are_used_or_ended():

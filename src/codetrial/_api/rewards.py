@@ -79,7 +79,13 @@ class Rewarder:
 
     def grade(self, batch: Iterable[Pair]) -> list[Verdict]:
         """One verdict for each (task id, code), in order."""
-        return [future.result() for future in self._submit(batch)]
+        futures = self._submit(batch)
+        try:
+            return [future.result() for future in futures]
+        finally:
+            # After Ctrl-C, the next batch should not wait for the rest of this one.
+            for future in futures:
+                future.cancel()
 
     async def agrade(self, batch: Iterable[Pair]) -> list[Verdict]:
         import asyncio

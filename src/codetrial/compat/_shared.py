@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from codetrial.core.errors import SandboxError
 from codetrial.core.results import Result, Summary
@@ -36,13 +36,6 @@ def _new_lock() -> None:
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_new_lock)
-
-
-def without_numpy(value: Any) -> Any:
-    """Python's own numbers for NumPy's, which scripts pass without noticing."""
-    if isinstance(value, list | tuple):
-        return [without_numpy(item) for item in value]
-    return value.tolist() if hasattr(value, "tolist") else value
 
 
 class Plain:

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from codetrial.core.errors import InputError
-from codetrial.core.records import Record
+from codetrial.core.records import Record, without_numpy
 from codetrial.core.settings import parse_settings, path_in, underscored
 from codetrial.core.text import read_toml
 
@@ -107,11 +107,10 @@ def parse_options(given: Mapping[str, Any], where: str = "") -> Options:
 
 
 def _normalised(name: str, value: Any) -> Any:
-    if isinstance(value, os.PathLike):
-        value = os.fspath(value)
+    value = os.fspath(value) if isinstance(value, os.PathLike) else without_numpy(value)
     if name not in _LISTS:
         return value
-    items = value if isinstance(value, list | tuple | range) else [value]
+    items = value if isinstance(value, list | range) else [value]
     as_text = (os.PathLike, int) if name == "tasks" else os.PathLike
     return [str(item) if isinstance(item, as_text) else item for item in items]
 

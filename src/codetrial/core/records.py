@@ -1,7 +1,7 @@
 """The base of every record, and the content hash that names one."""
 
 import hashlib
-from typing import TypeAlias, dataclass_transform
+from typing import Any, TypeAlias, dataclass_transform
 
 import msgspec
 
@@ -33,3 +33,10 @@ def digest(data: bytes) -> str:
 
 def content_hash(value: object) -> str:
     return digest(encode(value))
+
+
+def without_numpy(value: Any) -> Any:
+    """Python's own numbers for NumPy's, which scripts pass without noticing."""
+    if isinstance(value, list | tuple):
+        return [without_numpy(item) for item in value]
+    return value.tolist() if hasattr(value, "tolist") else value

@@ -1,5 +1,6 @@
 """Answers that a model gave elsewhere, from a file of rows or a folder of programs."""
 
+import math
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from codetrial.core.errors import InputError
-from codetrial.core.records import Record
+from codetrial.core.records import Record, without_numpy
 from codetrial.core.rows import Row, json_type, read_rows
 from codetrial.core.text import read_text, unreadable
 
@@ -23,7 +24,7 @@ _OTHER_NAMES = {
     "completion": ("generation", "generations", "samples"),
     "reply": ("response", "responses", "output", "answer", "content", "text"),
     _INSTANCE: ("id", "instance", "task"),
-    _PATCH: ("patch", "diff", "prediction"),
+    _PATCH: ("patch", "diff", "git_patch", "prediction"),
 }
 
 
@@ -48,7 +49,8 @@ def samples_from(rows: Iterable[Mapping[str, Any]]) -> Iterator[Sample]:
     for number, fields in enumerate(rows, 1):
         if not isinstance(fields, Mapping):
             raise InputError(f"sample {number} is a {type(fields).__name__}, not a dict of fields.")
-        yield _sample(Row(where=f"sample {number}", fields=dict(fields)))
+        plain = {name: without_numpy(value) for name, value in fields.items()}
+        yield _sample(Row(where=f"sample {number}", fields=plain))
 
 
 def _unkeyed(row: Row) -> list[Row]:
@@ -67,9 +69,11 @@ def _prediction(row: Row) -> Sample:
     task_id = _task_id(row, "task_id" if is_ours else _INSTANCE)
     if _PATCH not in row.fields:
         raise InputError(f"{row.where}: the row has no `{_PATCH}`. {_hint(row, (_PATCH,))}")
-    patch = row.fields[_PATCH]
+    patch = _value(row, _PATCH)
     if not isinstance(patch, str | None):
-        raise InputError(f"{row.where}: `{_PATCH}` is {json_type(patch)}. Give a unified diff.")
+        raise InputError(
+            f"{row.where}: `{_PATCH}` is {json_type(patch)}. Give a unified diff, or null for none."
+        )
     text = patch or ""
     return Sample(where=row.where, task_id=task_id, kind="patch", text=text, fields=row.fields)
 
@@ -80,7 +84,7 @@ def _sample(row: Row) -> Sample:
         return _prediction(row)
     task_id = _task_id(row)
     for kind in _KINDS:
-        text = row.fields.get(kind)
+        text = _value(row, kind)
         if isinstance(text, str):
             return Sample(where=row.where, task_id=task_id, kind=kind, text=text, fields=row.fields)
         if text is not None:
@@ -88,12 +92,18 @@ def _sample(row: Row) -> Sample:
             raise InputError(f"{row.where}: `{kind}` is {json_type(text)}, not text. {fix}")
     if null := next((kind for kind in _KINDS if kind in row.fields), None):
         raise InputError(
-            f'{row.where}: `{null}` is null. Write "" to count the sample as a failure, '
+            f'{row.where}: `{null}` is null or NaN. Write "" to count the sample as a failure, '
             "or remove the row."
         )
     raise InputError(
         f"{row.where}: the row has no `completion`, `solution` or `reply`. {_hint(row, _KINDS)}"
     )
+
+
+def _value(row: Row, field: str) -> Any:
+    """A data frame writes NaN for what is missing."""
+    value = row.fields.get(field)
+    return None if isinstance(value, float) and math.isnan(value) else value
 
 
 def _task_id(row: Row, field: str = "task_id") -> str:
@@ -120,6 +130,10 @@ def _hint(row: Row, wanted: tuple[str, ...]) -> str:
     if near:
         name, key = near[0]
         return f"It has {present[key]!r}: if that is the same thing, rename it to `{name}`."
+    for outer, inner in row.fields.items():
+        for name in wanted if isinstance(inner, dict) else ():
+            if key := next((key for key in (name, *_OTHER_NAMES[name]) if key in inner), None):
+                return f"It has {key!r} inside {outer[:40]!r}: move that out, as `{name}`."
     names = ", ".join(repr(name[:40]) for name in list(row.fields)[:10]) or "none"
     return f"Add the field, or check that this is a file of samples (its fields: {names})."
 

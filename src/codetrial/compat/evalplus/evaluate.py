@@ -3,11 +3,12 @@
 from collections.abc import Container
 from typing import Any
 
-from codetrial.compat._shared import Plain, warm_sandbox, without_numpy
+from codetrial.compat._shared import Plain, warm_sandbox
 from codetrial.compat.evalplus._scoring import Arguments, evaluate_samples
 from codetrial.compat.evalplus.eval import untrusted_check
 from codetrial.core.checks import Cases
 from codetrial.core.errors import InputError
+from codetrial.core.records import without_numpy
 from codetrial.engine.session import Session
 from codetrial.graders.base import Workshop
 from codetrial.graders.expected import results_of

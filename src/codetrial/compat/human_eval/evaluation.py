@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from codetrial.compat._shared import Plain, estimate_pass_at_k, only_result, without_numpy
+from codetrial.compat._shared import Plain, estimate_pass_at_k, only_result
 from codetrial.compat.human_eval.execution import verdict_fields
 from codetrial.core.options import Options, parse_options
 from codetrial.core.samples import Sample, read_samples
@@ -28,7 +28,7 @@ def evaluate_functional_correctness(
 ) -> dict[str, float]:
     """A subset is always scored, so `ignore_incomplete` changes nothing."""
     given = {"k": k, "workers": n_workers, "timeout": timeout, "data": problem_file}
-    options = parse_options({name: without_numpy(value) for name, value in given.items()})
+    options = parse_options(given)
     with Store() as store:
         return evaluate_file(
             Session(store=store, observer=Plain()), os.fspath(sample_file), options

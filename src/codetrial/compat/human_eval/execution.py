@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from codetrial.compat._shared import warm_sandbox, without_numpy
+from codetrial.compat._shared import warm_sandbox
 from codetrial.core.attempts import Grade
 from codetrial.core.errors import SandboxError
 from codetrial.core.plans import Grading
+from codetrial.core.records import without_numpy
 from codetrial.engine.intake import make_answer
 from codetrial.graders import tests
 from codetrial.graders.base import Workshop

@@ -18,6 +18,7 @@ from .processes import Family
 from .watch import Seat
 
 _FROM_DRIVER, _TO_DRIVER = 0, 1
+_PYTHON_IGNORES = {signal.SIGPIPE, signal.SIGXFSZ}
 
 
 def main() -> None:
@@ -36,8 +37,10 @@ def main() -> None:
 
 def _work(config: dict[str, Any]) -> None:
     os.umask(0o022)
-    # Whoever started the driver may ignore it, and then no child could be waited for.
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    # What the driver ignores is inherited, and would disable timers and waiting for children.
+    for number in signal.valid_signals() - _PYTHON_IGNORES:
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, signal.SIG_DFL)
     os.environ.pop("LD_BIND_NOW", None)
     if config["core"] is not None:
         os.sched_setaffinity(0, {config["core"]})
