@@ -160,3 +160,14 @@ def test_an_answers_text_cannot_drive_the_terminal(cli, score, tmp_path):
     for text in (finished.out, cli("show", "last", "1").out):
         assert "[red]" in text
         assert "\x1b" not in text
+
+
+def test_a_shells_lower_limit_is_named_and_its_verdicts_are_not_kept(cli, adding_suite, tmp_path):
+    code = "import mmap\nmmap.mmap(-1, 3 << 30, mmap.MAP_PRIVATE)\ndef add_1(x): return x + 1"
+    samples = write_rows(tmp_path / "s.jsonl", [{"task_id": 1, "solution": code}])
+    arguments = ["score", str(samples), "--suite", *map(str, adding_suite), "--json"]
+    limited = ["bash", "-c", 'ulimit -v 2097152; exec "$@"', "-", sys.executable, "-m", "codetrial"]
+    first = subprocess.run([*limited, *arguments], capture_output=True, text=True, timeout=120)
+    assert "`ulimit -v` is 2048 MB" in first.stderr
+    assert json.loads(first.stdout)["results"][0]["metrics"]["pass@1"]["value"] == 0
+    assert cli(*arguments).result["metrics"]["pass@1"]["value"] == 1

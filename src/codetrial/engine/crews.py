@@ -19,6 +19,7 @@ from codetrial.graders.base import Workshop
 from codetrial.graders.proof import open_sandbox
 from codetrial.languages import views
 from codetrial.languages.python import programs
+from codetrial.sandbox.ceilings import ceilings_below
 from codetrial.sandbox.jobs import Sandbox
 
 
@@ -68,8 +69,8 @@ class LocalCrew:
         return max(self.size - len(self._grading), 0)
 
     def circumstances(self, task: Task, grading: Grading) -> str | None:
-        # An image can change under its name.
-        if self.sandbox.level == "container":
+        # An image can change under its name, and a shell's limits with the shell.
+        if self.sandbox.level == "container" or ceilings_below(grading.memory_bytes):
             return None
         try:
             installed = "" if task.environment == PLAIN else views.fingerprint(task.environment)
@@ -87,6 +88,8 @@ def open_crew(plan: Plan, warn: Callable[[str], None]) -> Iterator[Crew]:
         with open_cluster(plan, warn) as crew:
             yield crew
     else:
+        for ceiling in ceilings_below(plan.grading.memory_bytes):
+            warn(f"{ceiling}, and an answer that needs more will fail. Raise that limit.")
         with open_sandbox(plan.sandbox, plan.workers) as sandbox:
             yield LocalCrew(sandbox, sandbox.size)
 
