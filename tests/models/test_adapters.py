@@ -155,6 +155,7 @@ def test_lone_surrogates_reach_neither_the_server_nor_the_store(route, server, c
         Raw({"choices": [], "candidates": [], "content": 3, "output": "x", "response": []}),
         Raw({"error": {"message": "Upstream failed", "code": 502}}),
         Raw({"error": "out of memory"}),
+        Raw({"choices": [{"message": {"content": ""}}], "candidates": [{}], "content": []}),
     ],
 )
 def test_a_broken_response_is_never_an_empty_answer(route, outcome, server, connect, ask):
@@ -193,6 +194,8 @@ def test_a_placeholder_key_does_not_alter_the_code(server, connect, ask, monkeyp
         ({"content": "b", "reasoning_content": "a"}, "b", "a", "stop"),
         ({"content": None, "refusal": "No."}, "No.", "", "refusal"),
         ({"content": [{"type": "thinking"}, {"type": "text", "text": "b"}]}, "b", "", "stop"),
+        ({"content": [{"type": "output_text", "text": "b"}]}, "b", "", "stop"),
+        ({"content": [{"type": "refusal", "refusal": "No."}]}, "No.", "", "refusal"),
     ],
 )
 def test_chat_reads_each_servers_message(message, text, reasoning, finish, server, connect, ask):
@@ -200,6 +203,24 @@ def test_chat_reads_each_servers_message(message, text, reasoning, finish, serve
     reply = ask(connect())
     assert (reply.text, reply.reasoning, reply.finish) == (text, reasoning, finish)
     assert reply.usage is None
+
+
+@pytest.mark.parametrize("reason", ["MAX_TOKENS", "model_context_window_exceeded"])
+def test_chat_knows_a_cut_reply_by_the_upstreams_word(reason, server, connect, ask):
+    server.script = in_turn(choice(message={"content": "def f("}, finish_reason=reason))
+    assert ask(connect()).finish == "length"
+
+
+@pytest.mark.parametrize(
+    ("total", "output", "reasoning"), [(150, 50, 40), (110, 10, 0), (0, 10, 0)]
+)
+def test_chat_counts_reasoning_that_only_the_total_shows(
+    total, output, reasoning, server, connect, ask
+):
+    usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": total}
+    server.script = in_turn(choice(usage, message={"content": "b"}))
+    counts = Usage(input_tokens=100, output_tokens=output, reasoning_tokens=reasoning)
+    assert ask(connect()).usage == counts
 
 
 def test_chat_treats_a_reply_that_ended_in_error_as_failed(server, connect, ask):

@@ -62,6 +62,13 @@ def test_a_passing_fault_is_retried(fault, server, connect, ask):
         (Fault(400, "You have reached your specified API usage limits."), StopRun, "spent"),
         (gemini_quota("RequestsPerDayPerProject", "1s"), StopRun, "spent"),
         (Fault(402), StopRun, "spent"),
+        (Fault(429, "Rate limit exceeded: free-models-per-day"), StopRun, "spent"),
+        (Raw({"object": "error", "message": "No key", "code": 401}), ModelRefusedSetup, "No key"),
+        (
+            Raw(b"<style>.flagged {}</style>\n<h1>Blocked &amp; logged</h1>", 403),
+            ModelRefusedSetup,
+            r"\(HTTP 403: Blocked & logged\)",
+        ),
         (Fault(429, headers={"Retry-After": "7200"}), StopRun, "120 minutes"),
         (Fault(400, "API key not valid."), ModelRefusedSetup, "Check OPENAI_API_KEY"),
         (error(200, code=401), ModelRefusedSetup, "Check OPENAI_API_KEY"),

@@ -20,6 +20,7 @@ from codetrial.models.addresses import key_for
 from codetrial.models.calling import as_text, declared, keep
 from codetrial.models.connection import Connection, Wire, parse
 from codetrial.models.events import MessagesFold
+from codetrial.models.faults import Transient
 from codetrial.models.hosted import MOST_HOPS, HostedModel, counted, joined, refuse_api
 from codetrial.models.parameters import base64_of, present, refuse_settings, turns_of
 
@@ -125,6 +126,8 @@ def _parameters(settings: Settings, token_limit: int) -> dict[str, object]:
 
 def _read(body: object) -> tuple[_Response, Reply]:
     response = parse(body, _Response)
+    if not response.content and not response.stop_reason:
+        raise Transient("the response holds no reply")
     blocks = parse(response.content, list[_Block])
     usage = response.usage
     read, written = usage.cache_read_input_tokens, usage.cache_creation_input_tokens

@@ -18,7 +18,7 @@ from codetrial.core.chat import Endpoint, Settings
 from codetrial.core.errors import InputError
 from codetrial.models.addresses import Key, address_of, is_on_this_machine, looks_secret
 from codetrial.models.events import Fold, event_data
-from codetrial.models.faults import TimedOut, Transient, meaning_of, read_fault
+from codetrial.models.faults import TimedOut, Transient, is_error, meaning_of, read_fault
 from codetrial.models.retries import Retrier
 from codetrial.models.streaming import short_of
 from codetrial.models.text import well_formed
@@ -109,7 +109,7 @@ class Connection:
                 continue
             try:
                 event = json.loads(data.decode("utf-8", "replace"))
-                if event.get("error") or event.get("type") == "error":
+                if is_error(event):
                     return json.dumps({"error": event.get("error") or event}).encode()
                 fold.add(event)
             except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
@@ -131,11 +131,11 @@ class Connection:
             body = _tidied(json.loads(text), self._safe_reply)
         except (ValueError, RecursionError):
             body = text
-        if response.is_success and not isinstance(body, dict):
-            raise Transient("the response is not a JSON object")
-        if response.is_success and isinstance(body, dict) and not body.get("error"):
+        if response.is_success and isinstance(body, dict) and not is_error(body):
             return body
         fault = read_fault(response.status_code, response.headers, _tidied(body, self._without_key))
+        if response.is_success and not isinstance(body, dict):
+            raise Transient(f"the response is not a JSON object: {fault.message or 'it is empty'}")
         raise meaning_of(fault, self._model, self._key, settings)
 
     def _safe_reply(self, text: str) -> str:

@@ -59,6 +59,10 @@ def _extend(whole: Json, delta: Json, names: Iterable[str]) -> None:
             whole[name] = whole.get(name, "") + delta[name]
 
 
+TEXT_PARTS = ("text", "output_text")
+"""The types of a chat message's parts that hold its answer."""
+
+
 class ChatFold(_SamePath):
     """Chat Completions, and Completions."""
 
@@ -75,7 +79,7 @@ class ChatFold(_SamePath):
             self._choice |= _set(choice)
             delta = choice.get("delta") or {"content": choice.get("text")}
             if isinstance(parts := delta.get("content"), list):
-                texts = (part["text"] for part in parts if part.get("type", "text") == "text")
+                texts = (part["text"] for part in parts if part.get("type", "text") in TEXT_PARTS)
                 delta["content"] = "".join(texts)
             _extend(self._message, delta, ("content", "refusal", "reasoning", "reasoning_content"))
         self.text = self._message.get("content", "")

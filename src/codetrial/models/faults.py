@@ -1,5 +1,6 @@
 """Decides what a provider's error means: try again, give up this request, or stop the run."""
 
+import html
 import json
 import math
 import re
@@ -62,7 +63,7 @@ class Fault(Record):
 _SPENT = (
     r"insufficient_quota|credit_balance_exhausted|spend_limit_(exceeded|reached)"
     r'|usage_limit_exceeded|"quotaId": "[^"]*PerDay|credit balance is too low'
-    r"|billing_(error|hard_limit)|reached your specified .{0,20}usage limits"
+    r"|billing_(error|hard_limit)|reached your specified .{0,20}usage limits|free-models-per-day"
 )
 _BAD_KEY = r"api_key_invalid|invalid_api_key|api key not valid|api key expired"
 _NO_TOOLS = (
@@ -108,10 +109,17 @@ def refuse_images(request: Request, model: str) -> None:
         raise CannotSee(f"{model} cannot see images.")
 
 
+def is_error(body: Mapping[str, object]) -> bool:
+    """Some servers send the error's own fields in place of a field `error`."""
+    return bool(body.get("error")) or "error" in (body.get("type"), body.get("object"))
+
+
 def read_fault(status: int, headers: Mapping[str, str], body: object) -> Fault:
     """`body` is parsed JSON, or the text of what was not JSON."""
     if isinstance(body, list) and body:
         body = body[0]
+    if isinstance(body, str) and body.lstrip().startswith("<"):
+        body = _words_of(body)
     error = (body.get("error") or body) if isinstance(body, dict) else body
     message = (error.get("message") or error) if isinstance(error, dict) else error
     text = json.dumps(error, ensure_ascii=False)
@@ -203,8 +211,15 @@ def _implied_status(error: object, text: str) -> int:
     return next((s for pattern, s in _STATUS_OF_CODE.items() if re.search(pattern, text)), 500)
 
 
+def _words_of(page: str) -> str:
+    """A proxy's HTML page. Its markup would fill the message, and match words meant for errors."""
+    markup = r"<(script|style)\b.*?(</\1>|\Z)|<[^<>]*>"
+    return html.unescape(re.sub(markup, " ", page, flags=re.IGNORECASE | re.DOTALL)).strip()
+
+
 def _one_line(text: str, longest: int = 400) -> str:
-    text = " ".join("".join(c if c.isprintable() else " " for c in text[: 4 * longest]).split())
+    start = " ".join(text.split())[: 4 * longest]
+    text = " ".join("".join(c if c.isprintable() else " " for c in start).split())
     return text.rstrip(".") if len(text) <= longest else text[:longest] + "…"
 
 

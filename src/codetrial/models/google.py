@@ -118,15 +118,16 @@ def _thinking(effort: str | None) -> dict[str, object] | None:
 
 def _read(body: object) -> tuple[Reply, _Candidate]:
     response = parse(body, _Response)
-    if not response.candidates and not response.prompt_feedback.block_reason:
-        raise Transient("the response holds no reply")
     candidate = response.candidates[0] if response.candidates else _Candidate()
+    blocked = response.prompt_feedback.block_reason
+    if not (candidate.content.parts or candidate.finish_reason or blocked):
+        raise Transient("the response holds no reply")
     parts, usage = parse(candidate.content.parts, list[_Part]), response.usage_metadata
     calls = filter(None, (part.function_call for part in parts))
     reply = Reply(
         calls=tuple(ToolCall(id=c.id, name=c.name, arguments=as_text(c.args)) for c in calls),
         text="".join(part.text for part in parts if not part.thought),
-        finish=_finish_of(candidate.finish_reason) if response.candidates else "refusal",
+        finish="refusal" if blocked else _finish_of(candidate.finish_reason),
         reasoning="".join(part.text for part in parts if part.thought),
         usage=counted(
             Usage(

@@ -8,7 +8,7 @@ from codetrial.core.chat import Reply, Request, ToolCall, Usage
 from codetrial.core.records import content_hash
 from codetrial.models.calling import as_text, declared, keep
 from codetrial.models.connection import Connection, Wire, parse
-from codetrial.models.events import ChatFold
+from codetrial.models.events import TEXT_PARTS, ChatFold
 from codetrial.models.faults import TokenLimitMisnamed, Transient
 from codetrial.models.hosted import counted
 from codetrial.models.parameters import chat_of, present, seed_of
@@ -16,9 +16,13 @@ from codetrial.models.parameters import chat_of, present, seed_of
 _FINISHES: dict[str, Literal["length", "refusal"]] = {
     "length": "length",
     "max_tokens": "length",
+    "max_output_tokens": "length",
     "model_length": "length",
+    "model_context_window_exceeded": "length",
+    "refusal": "refusal",
     "content_filter": "refusal",
 }
+"""Gateways pass on their upstream's own words, some of them in capitals."""
 _FAILURES = ("error", "abort", "insufficient_system_resource")
 
 
@@ -31,6 +35,7 @@ class TokenDetails(Wire, frozen=True):
 class _Usage(Wire, frozen=True):
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    total_tokens: int = 0
     prompt_tokens_details: TokenDetails = TokenDetails()
     completion_tokens_details: TokenDetails = TokenDetails()
     cost: object = None
@@ -39,6 +44,7 @@ class _Usage(Wire, frozen=True):
 class _Part(Wire, frozen=True):
     type: str = "text"
     text: str = ""
+    refusal: str = ""
 
 
 class _Function(Wire, frozen=True):
@@ -107,18 +113,19 @@ def read_choice(body: object) -> Reply:
     """Reads `/completions` too, whose choice has `text` in place of `message`."""
     response = parse(body, _Response)
     choice = response.choices[0] if response.choices else _Choice()
-    if choice.error or choice.finish_reason in _FAILURES:
-        raise Transient(f"the server broke off its reply: {choice.error or choice.finish_reason}")
-    if choice.message is None and choice.text is None and not choice.finish_reason:
-        raise Transient("the response holds no reply")
+    reason = choice.finish_reason.lower()
+    if choice.error or reason in _FAILURES:
+        raise Transient(f"the server broke off its reply: {choice.error or reason}")
     message = choice.message or _Message(content=choice.text or "")
+    text, refusal, calls = _text_of(message), _refusal_of(message), _calls_of(message)
+    if not (reason or text or refusal or calls):
+        raise Transient("the response holds no reply")
     cost = response.usage.cost
-    calls = _calls_of(message)
     return Reply(
         calls=calls,
         verbatim=keep([_turn_of(message, calls)]) if calls else "",
-        text=_text_of(message) or message.refusal,
-        finish="refusal" if message.refusal else _FINISHES.get(choice.finish_reason, "stop"),
+        text=text or refusal,
+        finish="refusal" if refusal else _FINISHES.get(reason, "stop"),
         reasoning=message.reasoning or message.reasoning_content,
         usage=_usage_of(response.usage),
         cost_usd=float(cost) if isinstance(cost, int | float) else None,
@@ -161,16 +168,24 @@ def _turn_of(message: _Message, calls: tuple[ToolCall, ...]) -> dict[str, object
 def _text_of(message: _Message) -> str:
     if isinstance(message.content, str):
         return message.content
-    return "".join(part.text for part in message.content if part.type == "text")
+    return "".join(part.text for part in message.content if part.type in TEXT_PARTS)
+
+
+def _refusal_of(message: _Message) -> str:
+    parts = () if isinstance(message.content, str) else message.content
+    return message.refusal or "".join(part.refusal for part in parts)
 
 
 def _usage_of(usage: _Usage) -> Usage | None:
+    # xAI and Google bill reasoning as output, but count it here only in the total.
+    uncounted = usage.total_tokens - usage.prompt_tokens - usage.completion_tokens
+    uncounted = max(uncounted, 0) if usage.prompt_tokens else 0
     return counted(
         Usage(
             input_tokens=usage.prompt_tokens,
-            output_tokens=usage.completion_tokens,
+            output_tokens=usage.completion_tokens + uncounted,
             cache_read_tokens=usage.prompt_tokens_details.cached_tokens,
             cache_write_tokens=usage.prompt_tokens_details.cache_write_tokens,
-            reasoning_tokens=usage.completion_tokens_details.reasoning_tokens,
+            reasoning_tokens=usage.completion_tokens_details.reasoning_tokens or uncounted,
         )
     )
