@@ -53,10 +53,19 @@ def test_each_style_of_example_is_read(text):
         "half(1) == 2",
         ">>> f(unknown)\n1",
         ">>> import pandas\n>>> f(1)\n1",
+        ">>> f(1)  # doctest: +SKIP\n0.73",
+        ">>> f(9)  # doctest: +ELLIPSIS\n'abc...z'",
+        ">>> f(9)\n[0, 1, ..., 8]",
+        "f(10) returns 1,000",
     ],
 )
 def test_what_is_no_example_gives_no_check(text):
     assert sources(brief(text)) == []
+
+
+def test_a_label_inside_a_string_is_part_of_the_input():
+    text = "Input: s = 'let x = 1; say: no'\nOutput: 2"
+    assert sources(brief(text)) == ["assert f('let x = 1; say: no') == 2"]
 
 
 def test_a_symptom_is_not_taken_for_what_is_wanted():

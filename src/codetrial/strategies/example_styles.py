@@ -36,6 +36,7 @@ _WORDED = (
     r"|Input ?:\s*(?P<long>(?:.+\n){1,4}?)[ \t]*Output ?:[ \t]*)(?P<value>.+)"
 )
 _SESSION_STEP = r"(?m)^[ \t]*>>> (.*(?:\n[ \t]*\.\.\. .*)*)((?:\n(?![ \t]*(?:>>>|```|$)).*)*)"
+_STRING_OR_LABEL = r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(?<!\w)[A-Za-z_]\w* ?[=:] """
 _WORDS = {"true": "True", "false": "False", "null": "None"}
 
 
@@ -50,6 +51,10 @@ def sessions(text: str) -> Iterator[str]:
     for part in re.split(r"""(?m)^[ \t]*(?:r?\"\"\"|r?''')|(?:\"\"\"|''')[ \t]*$""", text):
         together: list[str] = []
         for source, output in re.findall(_SESSION_STEP, part):
+            if re.search(r"doctest:.*\+SKIP", source):
+                continue
+            if "+ELLIPSIS" in source and "..." in output and "Traceback" not in output:
+                output = ""  # It shows only a part of the result.
             statements = parse(re.sub(r"\n[ \t]*\.\.\. ", "\n", source)[:_LONGEST]) or []
             for statement in statements:
                 line = _claim(statement, output.strip())
@@ -99,7 +104,7 @@ def in_prose(text: str, names: Sequence[str]) -> Iterator[str]:
         if not re.search(r">>>|\bassert\b|[\w)] *[-+*/=] *$", before):
             yield from _call_and_value(text[found.start() : found.start() + _LONGEST], has_formula)
     for found in re.finditer(_WORDED, text) if len(names) == 1 else ():
-        given = re.sub(r"(?<![\w'\"])[A-Za-z_]\w* ?[=:] ", "", found["short"] or found["long"])
+        given = re.sub(_STRING_OR_LABEL, r"\1", found["short"] or found["long"])
         call = _call(f"{names[0]}({', '.join(_arguments(given))})")
         if call and (value := _value(found["value"])):
             yield _equals(call, value)
@@ -139,11 +144,15 @@ def _value(line: str) -> ast.expr | None:
 
 
 def _literal(text: str) -> ast.expr | None:
-    node = _expression(text[:_LONGEST])
+    if not (node := _expression(text[:_LONGEST])):
+        return None
     try:
-        return node if node and ast.literal_eval(node) is not ... else None
+        ast.literal_eval(node)
     except (ValueError, TypeError, RecursionError, OverflowError):
         return None
+    # `[0, 1, ..., 9]` leaves items out, and `1,000` is no pair.
+    abridged = any(getattr(part, "value", None) is ... for part in ast.walk(node))
+    return None if abridged or re.fullmatch(r"\d{1,3}(,\d{3})+", text) else node
 
 
 def _expression(text: str) -> ast.expr | None:
