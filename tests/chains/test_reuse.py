@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from support import old_python
 
 from codetrial.core.attempts import Answer
+from codetrial.core.checks.calls import Call
 from codetrial.core.environments import Environment
 from codetrial.graders import tests
 from codetrial.graders.base import Workshop
@@ -71,3 +72,48 @@ def test_the_reference_sets_what_is_required(sandbox):
     verdict = grade(sandbox, reference, chain)
     assert verdict.measures["reuse"] == 1
     assert "reuse:both:double" not in verdict.scores
+
+
+def ending_in(reference, arguments, returns):
+    calls = tuple(Call(arguments=a, returns=r) for a, r in zip(arguments, returns, strict=True))
+    last = replace(CHAIN.links[2], reference=reference, examples=(), calls=calls)
+    return replace(CHAIN, links=(*CHAIN.links[:2], last))
+
+
+def test_a_result_that_is_only_told_from_none_is_used(sandbox):
+    last = "def both(x): return shift(2 * x) if double(x) is not None else 0"
+    assert grade(sandbox, last).measures["reuse"] == 1
+
+
+def test_a_function_that_is_called_for_its_exception_is_used(sandbox):
+    tried = "def both(x):\n    try:\n        {}\n    except TypeError:\n        return False\n"
+    chain = ending_in(tried.format("return bool(shift(x))"), ("1", "'a'"), ("True", "False"))
+    verdict = grade(sandbox, tried.format("shift(x); return True"), chain)
+    assert (verdict.status, verdict.measures["reuse"]) == ("pass", 1)
+
+
+def test_a_call_after_very_many_of_another_is_seen(sandbox):
+    deep = "def deep(n): return deep(n - 1) if n else sum(map(abs, (double(1) for _ in many)))\n"
+    last = "many = range(50_000)\ndef both(x):\n    deep(900)\n    return shift(double(x))\n"
+    verdict = grade(sandbox, deep + last, ending_in(BOTH, ["1"], ["5"]), seconds=1)
+    assert (verdict.status, verdict.measures["reuse"]) == ("pass", 1)
+
+
+def test_an_answer_that_waits_for_a_thread_which_the_swap_ends_is_measured(sandbox):
+    last = (
+        "import queue, threading\ndef both(x):\n    done = queue.Queue()\n"
+        "    threading.Thread(target=lambda: done.put(double(x) + 0)).start()\n"
+        "    return shift(done.get())\n"
+    )
+    verdict = grade(sandbox, last, ending_in(BOTH, ["1"], ["5"]), seconds=1)
+    assert (verdict.status, verdict.measures["reuse"]) == ("pass", 1)
+
+
+def test_what_cannot_be_watched_in_a_right_answer_is_not_held_against_it(sandbox):
+    last = (
+        "import os\ndef both(x):\n    y = double(x)\n"
+        "    if '_watch_earlier' in globals(): os._exit(0)\n    return shift(y)\n"
+    )
+    verdict = grade(sandbox, last)
+    assert (verdict.status, verdict.measures["reuse"]) == ("pass", 1)
+    assert "reuse:both:shift" not in verdict.scores

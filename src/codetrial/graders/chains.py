@@ -28,7 +28,8 @@ def grade_chain(
         name, function = chains.step_score(turn), chains.calls_of(step).function
         results.append(result_of_turn(name, grade))
         try:
-            found = reuse_of(task, turn, tree, _start(task, answer, turn), workshop)
+            start, passed = _start(task, answer, turn), grade.status == "pass"
+            found = reuse_of(task, turn, tree, start, workshop, passed=passed)
         except SandboxError as error:
             return Grade(status="error", detail=str(error))
         reused |= {chains.reuse_score(function, n): float(used) for n, used in found.items()}

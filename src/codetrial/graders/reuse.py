@@ -3,12 +3,12 @@
 import functools
 import itertools
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import msgspec
 
 from codetrial.core.chains import calls_of
 from codetrial.core.checks import Calls
-from codetrial.core.limits import Limits
 from codetrial.core.records import Tree
 from codetrial.core.tasks import Task
 from codetrial.graders.base import Workshop
@@ -19,24 +19,35 @@ from codetrial.languages.python.parsing import parse
 from codetrial.sandbox.jobs import Job
 
 _MOST_INPUTS = 20
+_WATCHED_SLOWDOWN = 3
+
+
+class _Findings(NamedTuple):
+    heeded: dict[str, bool]
+    """The dependencies that are called, each with whether its result is heeded."""
+    is_whole: bool
+    """Whether every test was watched to its end."""
 
 
 def reuse_of(
-    task: Task, turn: int, tree: Tree, start: Tree | None, workshop: Workshop
+    task: Task, turn: int, tree: Tree, start: Tree | None, workshop: Workshop, *, passed: bool
 ) -> dict[str, bool]:
     """For each required dependency. `start` is the code that the turn was given.
 
     The reference sets the bar: a dependency that it does not call on these tests is not required,
-    and where its outcome does not hang on a result, the answer's need not.
+    and where its outcome does not hang on a result, the answer's need not. Where a right answer
+    cannot be watched to its end, a dependency that it was not seen to call is left out.
     """
     step, file = task.steps[turn], task.brief.answer_file
     if not step.depends_on:
         return {}
     probe = functools.cache(functools.partial(_probe, task, turn, workshop))
     unknown = dict.fromkeys(step.depends_on, False)
-    required = probe(step.reference[file]) if step.reference else unknown
+    required = probe(step.reference[file], True).heeded if step.reference else unknown
     source = tree.get(file, "")
-    found = probe(source) if required else {}
+    found, is_whole = probe(source, passed) if required else _Findings({}, True)
+    if passed and not is_whole:
+        required = {name: required[name] for name in required if name in found}
 
     def is_reused(name: str) -> bool:
         if name not in found or (required[name] and not found[name]):
@@ -48,26 +59,34 @@ def reuse_of(
     return {name: is_reused(name) for name in step.depends_on if name in required}
 
 
-def _probe(task: Task, turn: int, workshop: Workshop, source: str) -> dict[str, bool]:
-    """The dependencies that are called, each with whether its result is heeded."""
+def _probe(task: Task, turn: int, workshop: Workshop, source: str, passed: bool) -> _Findings:
     step, limits = task.steps[turn], workshop.limits(task)
     if not parse(source):
-        return {}
+        return _Findings({}, True)
     check = calls_of(step)
+    tests = list(itertools.islice(_inputs(check), _MOST_INPUTS))
+    # A right answer is known to end, and may need the whole limit on every test.
+    seconds = limits.cpu_seconds * (_WATCHED_SLOWDOWN if passed else 1)
+    all_seconds = seconds * (len(tests) + 1 if passed else 2)
     payload = {
         "source": runnable(source, check),
         "earlier": [name for before in task.steps[:turn] for name in before.brief.entry_points],
         "wanted": list(step.depends_on),
         "function": check.function,
-        "tests": list(itertools.islice(_inputs(check), _MOST_INPUTS)),
-        "seconds": limits.cpu_seconds,
+        "tests": tests,
+        "seconds": seconds,
+        "all_seconds": all_seconds,
     }
-    job = Job(candidate=programs.program("chain.reuse", payload, _for_many_runs(limits)))
+    # The probe starts no run once `all_seconds` are spent.
+    limits = msgspec.structs.replace(
+        limits, cpu_seconds=all_seconds + 2 * seconds + 5, wall_seconds=None, output_bytes=0
+    )
+    job = Job(candidate=programs.program("chain.reuse", payload, limits))
     report = workshop.within(task).sandbox.run(job)["candidate"].report
     try:
-        return msgspec.json.decode(report, type=dict[str, bool])
+        return msgspec.json.decode(report, type=_Findings)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
-        return {}  # It does not compile, or it ended the probe.
+        return _Findings({}, False)  # It does not compile, or it ended the probe.
 
 
 def _inputs(check: Calls) -> Iterator[dict[str, object]]:
@@ -76,10 +95,3 @@ def _inputs(check: Calls) -> Iterator[dict[str, object]]:
     for call in check.calls:
         given, setup = sources_for(call, check)
         yield {"arguments": call.arguments, "take": call.take, "given": given, "setup": setup}
-
-
-def _for_many_runs(limits: Limits) -> Limits:
-    """The probe starts no run once it has used twice the limit."""
-    return msgspec.structs.replace(
-        limits, cpu_seconds=4 * limits.cpu_seconds + 5, wall_seconds=None, output_bytes=0
-    )

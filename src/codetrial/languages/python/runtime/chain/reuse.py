@@ -1,7 +1,8 @@
 """Finds which earlier functions a step's function really uses. It knows no expected result.
 
 A function is used if it is called, and not just by another of the earlier ones. What it returns
-is heeded if the step's outcome changes when that is swapped for an object that refuses all use.
+is heeded if the step's outcome changes when that is swapped for an object that refuses all use,
+or for None. An exception that it raises is swapped too.
 """
 
 from __future__ import annotations
@@ -16,7 +17,9 @@ import mmap
 import os
 import random
 import signal
+import struct
 import sys
+import time
 import types
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -27,6 +30,7 @@ from .matching import read_out
 
 _FILE, _HOOK = "<answer>", "_watch_earlier"
 _DIGEST = 32
+_NAP_SECONDS, _AWAKE_SHARE = 0.25, 0.02
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -47,6 +51,7 @@ class _Run(NamedTuple):
     outcome: bytes
     """Zeros where it did not finish."""
     seconds: float
+    """On a core, or asleep."""
 
 
 def main(payload: bytes, private: str) -> bytes:
@@ -56,42 +61,51 @@ def main(payload: bytes, private: str) -> bytes:
 class _Probe:
     def __init__(self, source: str, earlier: list[str], wanted: list[str], **step: Any) -> None:
         self._wanted, self._step = wanted, step
+        self._left = step["all_seconds"]
         module = ast.parse(source)
         self._spans = [_watch_definition(module, name) for name in earlier]
         self._code = compile(ast.fix_missing_locations(module), _FILE, "exec", dont_inherit=True)
 
-    def findings(self) -> dict[str, bool]:
-        """The functions that are called, each with whether its result is heeded."""
+    def findings(self) -> tuple[dict[str, bool], bool]:
+        """The functions that are called, each with whether its result is heeded; and whether
+        every run that could show another call came to its end."""
         found: dict[str, bool] = {}
-        limit, spent = self._step["seconds"], 0.0
+        is_whole = True
         for test in self._step["tests"]:
-            if spent > 2 * limit or all(found.get(name) for name in self._wanted):
+            if all(found.get(name) for name in self._wanted):
                 break
-            plain = self._run(test, "", limit)
-            spent += plain.seconds
+            if self._left <= 0:
+                return found, False
+            plain = self._run(test, {}, self._step["seconds"])
+            is_whole &= any(plain.outcome)
             for name in sorted(plain.called):
-                found.setdefault(name, False)
-                if not found[name] and (spent > 2 * limit or not any(plain.outcome)):
-                    found[name] = True  # With nothing to compare, it has the benefit of the doubt.
-                elif not found[name]:
-                    spoiled = self._run(test, name, min(limit, 3 * plain.seconds + 1))
-                    spent += spoiled.seconds
-                    found[name] = spoiled.outcome != plain.outcome
-        return found
+                found[name] = found.get(name) or self._is_heeded(name, test, plain)
+        return found, is_whole
 
-    def _run(self, test: dict[str, Any], spoiled: str, seconds: float) -> _Run:
+    def _is_heeded(self, name: str, test: dict[str, Any], plain: _Run) -> bool:
+        seconds = min(self._step["seconds"], 3 * plain.seconds + 1)
+        for swap in (_Useless(), None):
+            if self._left <= 0 or not any(plain.outcome):
+                return True  # With nothing to compare, it has the benefit of the doubt.
+            if self._run(test, {name: swap}, seconds).outcome != plain.outcome:
+                return True
+        return False
+
+    def _run(self, test: dict[str, Any], swaps: dict[str, object], seconds: float) -> _Run:
         """In a fork, which leaves its marks in shared memory even if it never ends."""
-        with mmap.mmap(-1, _DIGEST + len(self._wanted)) as marks:
+        with mmap.mmap(-1, _DIGEST + len(self._wanted)) as marks, mmap.mmap(-1, 8) as slept:
             if not (child := os.fork()):
                 try:
                     os.close(CHANNEL)
-                    signal.setitimer(signal.ITIMER_PROF, seconds)
-                    marks[:_DIGEST] = self._outcome(test, self._hook(marks, spoiled))
+                    _end_after(seconds, slept)
+                    marks[:_DIGEST] = self._outcome(test, self._hook(marks, swaps))
                 finally:
                     os._exit(0)
             usage = os.wait4(child, 0)[2]
+            spent = usage.ru_utime + usage.ru_stime + struct.unpack("d", slept[:])[0]
+            self._left -= spent
             called = {name for name, mark in zip(self._wanted, marks[_DIGEST:]) if mark}
-            return _Run(called, marks[:_DIGEST], usage.ru_utime + usage.ru_stime)
+            return _Run(called, marks[:_DIGEST], spent)
 
     def _outcome(self, test: dict[str, Any], hook: Callable[..., Any]) -> bytes:
         output = _redirect(test.get("stdin", ""))
@@ -123,7 +137,7 @@ class _Probe:
         data = [each for each in arguments if type(each) in (list, dict, set, bytearray)]
         return repr((_plainly(result), data))
 
-    def _hook(self, marks: mmap.mmap, spoiled: str) -> Callable[..., Any]:
+    def _hook(self, marks: mmap.mmap, swaps: dict[str, object]) -> Callable[..., Any]:
         def watch(name: str, function: Any) -> Any:
             if name not in self._wanted or not callable(function):
                 return function
@@ -131,11 +145,20 @@ class _Probe:
 
             @functools.wraps(function)
             def watched(*arguments: Any, **keywords: Any) -> Any:
-                if self._is_from_earlier(sys._getframe(1)):
+                is_known = marks[place] and name not in swaps
+                if is_known or self._is_from_earlier(sys._getframe(1)):
                     return function(*arguments, **keywords)
                 marks[place] = 1
-                result = function(*arguments, **keywords)
-                return _Useless() if name == spoiled and result is not None else result
+                if name not in swaps:
+                    # One call is all that there is to see, and being watched is slow.
+                    names = getattr(function, "__globals__", {})
+                    if names.get(name) is watched:
+                        names[name] = function
+                    return function(*arguments, **keywords)
+                with contextlib.suppress(Exception):
+                    if function(*arguments, **keywords) is None:
+                        return None
+                return swaps[name]
 
             return watched
 
@@ -149,6 +172,24 @@ class _Probe:
                 return True
             frame = frame.f_back
         return False
+
+
+def _end_after(seconds: float, slept: mmap.mmap) -> None:
+    """Of computing or of sleep: a swap can end a thread that the answer then waits for."""
+    used, asleep = time.process_time(), 0.0
+
+    def look(*_: object) -> None:
+        # Code that only waits for a core still gets some, so load is not taken for sleep.
+        nonlocal used, asleep
+        before, used = used, time.process_time()
+        asleep += _NAP_SECONDS * (used - before < _AWAKE_SHARE * _NAP_SECONDS)
+        slept[:] = struct.pack("d", asleep)
+        if asleep > seconds:
+            os._exit(0)
+
+    signal.signal(signal.SIGALRM, look)
+    signal.setitimer(signal.ITIMER_REAL, _NAP_SECONDS, _NAP_SECONDS)
+    signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
 def _watch_definition(module: ast.Module, name: str) -> range:
@@ -198,5 +239,10 @@ def _join_threads() -> str:
 
 
 def _plainly(value: Any) -> Any:
-    """`Items` shortens its text."""
-    return [_plainly(item) for item in value] if isinstance(value, (list, tuple)) else value
+    """`Items` shortens its text, and that of a bare object is only its address."""
+    if isinstance(value, dict):
+        return _plainly(list(value.items()))
+    if isinstance(value, (list, tuple)):
+        return [_plainly(item) for item in value]
+    is_bare = type(value).__repr__ is object.__repr__ and hasattr(value, "__dict__")
+    return _plainly(vars(value)) if is_bare else value
