@@ -143,3 +143,10 @@ def test_an_endless_call_times_out(sandbox):
 
 def test_a_test_that_cannot_be_evaluated_is_not_the_answers_fault(sandbox):
     assert check(sandbox, "x = 1\ndef f(): return 1", Call(returns="x")).status == "error"
+
+
+@pytest.mark.parametrize(("result", "status"), [("S(1)", "pass"), ("S(2)", "fail")])
+def test_a_given_class_with_slots_is_compared_by_its_parameters(sandbox, result, status):
+    given = "class S:\n    __slots__ = ('x',)\n    def __init__(self, x): self.x = x\n"
+    source = f"{given}def f(): return {result}"
+    assert check(sandbox, source, Call(returns="S(x=1)"), given=given).status == status

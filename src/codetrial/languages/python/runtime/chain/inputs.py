@@ -9,16 +9,16 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-_HOME = "tests"
+HOME = "tests"
 
 
 def define(given: str, setup: str, answer: dict[str, Any]) -> dict[str, Any]:
     """The names for a call's expressions. Given classes and sentinels are the answer's copies."""
-    names: dict[str, Any] = {"__name__": _HOME}
+    names: dict[str, Any] = {"__name__": HOME}
     exec(compile(given, "<given>", "exec", dont_inherit=True), names)
     for name, value in names.items():
         homes = (getattr(value, "__module__", None), type(value).__module__)
-        if name in answer and (_HOME in homes or type(value) is object):
+        if name in answer and (HOME in homes or type(value) is object):
             names[name] = answer[name]
     exec(compile(setup, "<setup>", "exec", dont_inherit=True), names)
     return names

@@ -6,6 +6,7 @@ import cmath
 import collections
 import dataclasses
 import enum
+import inspect
 import itertools
 import numbers
 import operator
@@ -16,6 +17,7 @@ from typing import Any
 from ..link.calls import show
 from ..link.handles import Mirror
 from ..link.values import kind_of
+from .inputs import HOME
 
 MOST_ITEMS = 10_000
 _RELATIVE_TOLERANCE = 1e-9
@@ -109,8 +111,12 @@ def _field_names(value: Any) -> list[str] | None:
         return [field.name for field in dataclasses.fields(value) if field.compare]
     if isinstance(value, BaseException):
         return ["args"]
+    names = [name for name in getattr(value, "__dict__", ()) if name[0] != "_"]
+    if not names and type(value).__module__ == HOME:
+        # A given class may keep its state in slots, or behind properties.
+        names = [name for name in inspect.signature(type(value)).parameters if hasattr(value, name)]
     # With no public attribute, any object of a class of that name would match.
-    return [name for name in getattr(value, "__dict__", ()) if name[0] != "_"] or None
+    return names or None
 
 
 def observed(value: Any, expected: Any, take: int = 0) -> Any:
