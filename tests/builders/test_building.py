@@ -17,10 +17,10 @@ from codetrial.suites.folder.chains import ChainSettings, write_task
 RIGHT = "def f(x):\n    return x + 1\n"
 
 
-def draft(name, reference=RIGHT, given="", date=None):
+def draft(name, reference=RIGHT, given="", **settings):
     calls = (Call(arguments="1", returns="2"),)
     link = Link(name="f", statement="Add one.", reference=reference, calls=calls)
-    chain, settings = Chain(links=(link,), given=given), ChainSettings(date=date)
+    chain, settings = Chain(links=(link,), given=given), ChainSettings(**settings)
     return Draft(name, functools.partial(write_task, settings=settings, chain=chain))
 
 
@@ -89,3 +89,9 @@ def test_a_folder_of_other_files_is_left_alone(build, tmp_path):
     (tmp_path / "suite/notes.txt").write_text("mine")
     with pytest.raises(InputError, match="holds other files"):
         build([draft("a")])
+
+
+def test_a_reference_needs_a_margin_against_the_time_limit(build):
+    slow = "import time\ndef f(x):\n    while time.process_time() < 0.6: pass\n    return x + 1\n"
+    (dropped,) = build([draft("slow", slow, timeout=1)]).dropped
+    assert dropped.reason.startswith("the reference needs over half of its time limit")

@@ -6,6 +6,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from model_server import ModelServer
+from repository_support import write_tree
 from support import shared_data, write_rows
 
 from codetrial.builders.programs.codeforces import Catalogue
@@ -77,6 +78,7 @@ def test_an_accepted_solution_is_split_and_joined_to_its_rating(cli, tmp_path, c
         {"id": "7A", "solutions": [wrong, "int main() {}", SOLUTION]},
         {"id": "wrong", "solution": wrong},
         {"id": "none"},
+        {"id": "same", "tests": [test | {"output": "YES"} for test in TESTS]},
         {"id": "shown", "solution": SOLUTION, "tests": TESTS[:1]},
         {"id": "open", "solution": SOLUTION, "statement": "If there are several, print any."},
     ]
@@ -85,6 +87,7 @@ def test_an_accepted_solution_is_split_and_joined_to_its_rating(cli, tmp_path, c
         "7A at()": "as a turn of its own, its results are not the same when it is called alone",
         "wrong": "the official tests accept no solution",
         "none": "it has no solution (--model writes one)",
+        "same": "all its tests have one output, so a constant would pass",
         "shown": "the examples in its statement are its only tests",
         "open": "it has several right answers and no checker",
     }
@@ -189,3 +192,27 @@ def test_a_task_has_at_least_the_limits_that_it_was_verified_with(cli, tmp_path,
     build(cli, tmp_path, rows, "--timeout", str(given[0]), "--memory", str(given[1]))
     settings, _ = read(tmp_path / "suite" / "a")
     assert (settings.timeout, settings.memory) == written
+
+
+def test_problems_stay_apart_wherever_they_are_kept(tmp_path):
+    files = {"README.md": "My solutions.", "data/lone/statement.md": "Lone"}
+    for name, tests in (("general", "cases/"), ("valid_pairs", "")):
+        home = f"data/{name}"
+        files |= {f"{home}/statement.md": name, f"{home}/{name}.py": SOLUTION}
+        files |= {f"{home}/{tests}1.in": "1", f"{home}/{tests}1.out": "1"}
+    write_tree(tmp_path, files)
+    first, lone, second = read_contests(tmp_path)
+    assert [(c.statement, len(c.tests), c.solutions) for c in (first, second)] == [
+        ("general", 1, (SOLUTION,)),
+        ("valid_pairs", 1, (SOLUTION,)),
+    ]
+    assert (lone.name, lone.reason[:15]) == ("data/lone", "it has no tests")
+
+
+def test_a_tables_text_cells_and_a_statements_sections_are_read(tmp_path):
+    row = {"id": 1, "description": "Add.", "input_format": "Two numbers.", "note": None}
+    row |= {"tests": json.dumps(TESTS), "solutions": json.dumps(["\ufeff" + SOLUTION])}
+    row |= {"rating": ""}
+    (found,) = read_contests(write_rows(tmp_path / "p.jsonl", [row]))
+    assert found.statement == "Add.\n\nInput\n\nTwo numbers."
+    assert (len(found.tests), found.solutions, found.rating) == (3, (SOLUTION,), None)

@@ -3,9 +3,16 @@ import tomllib
 
 import pytest
 from model_server import ModelServer
-from repository_support import commit
+from repository_support import commit, write_tree
 
+from codetrial.builders.chains.modules import Module, Modules
+from codetrial.builders.chains.recordings import Seen, Studio
 from codetrial.builders.chains.statements import gives_away
+from codetrial.builders.functions.dates import Dates
+from codetrial.core.sources import Source
+from codetrial.graders.base import Workshop
+from codetrial.repositories.diffs import as_files
+from codetrial.repositories.sources import Checkout
 from codetrial.suites.folder.chains import read_chain
 
 BASICS = '''\
@@ -265,3 +272,80 @@ def test_code_is_recognised_in_a_statement_under_other_names(text, leaks):
     source = "def f(items, limit):\n total = 0\n for item in items:\n  if item > limit:\n"
     (function,) = ast.parse(source + "   total += item * item\n return total").body
     assert gives_away(text, function) is leaks
+
+
+AWKWARD = '''\
+"""
+>>> _ = [(greet(str(n)), tiny(n), is_two(n), year(n), year_of(n * 10**8)) for n in (2, 3, 4)]
+>>> _ = capped(1), capped(2)
+"""
+import functools
+import time
+
+
+def loud(function):
+    return functools.wraps(function)(lambda name: function(name).upper())
+
+
+@loud
+def greet(name):
+    """Say hi to the name, in capitals."""
+    return "hi " + name
+
+
+def tiny(n):
+    """The number times ten to the minus twenty."""
+    return n * 1e-20
+
+
+def is_two(n):
+    """Whether the number is two."""
+    return n == 2
+
+
+def capped(n):
+    """The number, but no more than ten."""
+    return min(n, 10)
+
+
+def year(n):
+    """The current year plus the number."""
+    return time.gmtime().tm_year + n
+
+
+def year_of(seconds):
+    """The year of a time, in UTC."""
+    return time.gmtime(seconds).tm_year
+'''
+
+
+def test_awkward_functions_are_kept_or_dropped_for_the_right_reason(cli, tmp_path):
+    hidden = "from lone import greet as hello\ndef twice(greet):\n    return 2 * hello(greet)\n"
+    write_tree(tmp_path / "odd", {"lone.py": AWKWARD, "other.py": hidden})
+    built = build(cli, "odd", "--json").json
+    assert {each["name"]: each["reason"] for each in built["dropped"]} == {
+        "lone.loud": "it has no docstring (--model writes statements)",
+        "lone.tiny": "all its recorded calls end alike, so a constant would pass",
+        "lone.capped": "all its recorded calls return an argument as it was",
+        "lone.year": "it depends on the clock: time.gmtime()",
+        "other.twice": "it needs two things of one name: greet",
+    }
+    links = {name: chain.links[0] for name, (_, chain) in chains_in(tmp_path / "suite").items()}
+    assert set(links) == {"greet", "is_two", "year_of"}
+    assert links["greet"].examples[0].returns == "'HI 2'"
+    assert {call.returns for call in links["is_two"].calls} == {"True", "False"}
+
+
+def test_a_call_that_outlasts_a_look_at_its_deadline_does_not_use_the_clock(sandbox):
+    source = "import signal\ndef f(x):\n    signal.getsignal(signal.SIGALRM)()\n    return x\n"
+    layout = Checkout(source=Source(), files=as_files({"m.py": source}), in_image=False).layout()
+    modules = Modules([Module("m", "m.py", source)])
+    studio = Studio(modules, layout, Workshop(sandbox=sandbox, workers=1))
+    (case,) = studio.replay([Seen(event="call", path="m.py", name="f", arguments="1")])
+    assert (case.outcome.returns, case.outcome.touches) == ("1", "")
+
+
+def test_a_function_on_the_line_of_a_byte_order_mark_has_its_commits_date(tmp_path):
+    source = "def f():\n    return 1\n"
+    commit(tmp_path / "marked", "Start", {"m.py": "\ufeff" + source}, "2021-02-03T12:00:00Z")
+    assert str(Dates(tmp_path / "marked").of(Module("m", "m.py", source), (0, 2))) == "2021-02-03"

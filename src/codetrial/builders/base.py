@@ -1,10 +1,14 @@
 """What a builder is given, and what it gives."""
 
+import dataclasses
 import datetime
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
+
+from msgspec.structs import replace
 
 from codetrial.core.limits import MEBIBYTE, Limits
 from codetrial.core.records import Record
@@ -25,6 +29,9 @@ class BuildOptions(Record):
     """Besides those that the project declares."""
     codeforces: str | None = None
     """The address of the API to take ratings, tags and dates from."""
+
+
+NO_MARGIN = "needs over half of its time limit (--timeout raises that)"
 
 
 class Unfit(Exception):
@@ -66,6 +73,12 @@ class Site:
         if given.memory_bytes and given.memory_bytes > usual.memory_bytes:
             raised["memory"] = given.memory_bytes // MEBIBYTE
         return raised
+
+    def with_margin(self, limits: Limits) -> Workshop:
+        """For a reference. One that only just meets its task's limits fails on a slower machine."""
+        grading = self.workshop.grading
+        seconds = min(limits.cpu_seconds / 2, grading.cpu_seconds or math.inf)
+        return dataclasses.replace(self.workshop, grading=replace(grading, cpu_seconds=seconds))
 
 
 Builder: TypeAlias = Callable[[Site], Iterable[Draft | Dropped]]

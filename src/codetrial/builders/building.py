@@ -9,7 +9,7 @@ from pathlib import Path
 
 import tomli_w
 
-from codetrial.builders.base import Builder, BuildOptions, Draft, Dropped, Site
+from codetrial.builders.base import NO_MARGIN, Builder, BuildOptions, Draft, Dropped, Site
 from codetrial.core.attempts import Answer
 from codetrial.core.errors import InputError, SandboxError, StopRun
 from codetrial.core.folders import expanded
@@ -133,8 +133,13 @@ def _fault(task: Task, site: Site) -> str:
     if task.date < site.options.since:
         return f"it is not from {site.options.since} on"
     reference = Answer(trees=tuple(step.reference for step in task.steps))
-    for time in ("", " the second time"):
-        grade = tests.grade(task, reference, site.workshop)
+    for time, workshop in (
+        ("", site.workshop),
+        (" the second time", site.with_margin(task.limits)),
+    ):
+        grade = tests.grade(task, reference, workshop)
+        if time and grade.status == "timeout":
+            return f"the reference {NO_MARGIN}: {grade.detail}"
         failed = [check for check in grade.checks if check.status != "pass"]
         if grade.status != "pass" or failed:
             return f"the reference fails{time}: {grade.detail or failed[0].detail}"

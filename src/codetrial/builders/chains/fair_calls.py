@@ -2,20 +2,22 @@
 
 import ast
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from codetrial.builders.base import Unfit
 from codetrial.builders.chains.recordings import Case, in_turns
 from codetrial.builders.chains.statements import body_of, signature_of
 from codetrial.core.checks.calls import Call
-from codetrial.suites.chains import expression
+from codetrial.suites.chains import Chain, expression
 from codetrial.suites.source_facts import strings_in
 
 _MOST_HIDDEN, _MOST_SHOWN = 12, 3
 _LONGEST_EXAMPLE = 300
 _FILLER = re.compile(r"default|fill|pad")
 """Such a parameter's value is only handed back, so any is as plain as another."""
+_FLOAT = re.compile(r"-?\b(\d+(\.\d+)?e-\d+|0\.0)\b")
+_TOLERANCE = Chain(links=()).tolerance
 _ONLY_EXAMPLES = "the examples in its prompt would be its only tests"
 
 
@@ -45,7 +47,7 @@ def choose(
     told = [case for case in told if _is_announced(case, statement)]
     others = [case for case in others if not is_spelt[case]]
     # Only an example says of which type a result is: a doctest may well wrap it in `list`.
-    example = _example(told) or _example(others)
+    example = _example(told) or _example(_spare(others)) or _example(others)
     known = [*told, *example]
     prompt = "\n".join([signature_of(function), statement, *(str(as_call(c)) for c in example)])
     fresh = [case for case in others if case not in example]
@@ -63,25 +65,49 @@ def choose(
         raise Unfit(_ONLY_EXAMPLES)
     by_outcome = defaultdict(list)
     for case in hidden:
-        by_outcome[_outcome(case)].append(case)
+        by_outcome[_echoes(case) or _outcome(case)].append(case)
     tests = [case for case in told if case not in example][:_MOST_SHOWN]
     tests += in_turns(by_outcome.values())[:_MOST_HIDDEN]
     if len(set(map(_outcome, [*example, *tests]))) < 2:
         raise Unfit("all its recorded calls end alike, so a constant would pass")
+    if frozenset.intersection(*map(_echoes, [*example, *tests])):
+        raise Unfit("all its recorded calls return an argument as it was")
     return example, tests
 
 
 def _outcome(case: Case) -> object:
-    return case.outcome.returns, case.outcome.raises, case.outcome.after
+    """Those that a grader cannot tell apart are one."""
+    outcome = case.outcome
+    returns, after = (
+        _FLOAT.sub(lambda found: found[0] if float(found[1]) > _TOLERANCE else "0.0", text)
+        for text in (outcome.returns, outcome.after)
+    )
+    return returns, outcome.raises, after
+
+
+def _echoes(case: Case) -> frozenset[int]:
+    """The places of the arguments that would pass as the result."""
+    call, result = expression(f"f({case.seen.arguments})"), expression(case.outcome.returns)
+    assert isinstance(call, ast.Call)
+    text = ast.unparse(result) if result and not case.outcome.after else ""
+    given = map(ast.unparse, [*call.args, *(each.value for each in call.keywords)])
+    return frozenset(n for n, each in enumerate(given) if text in (each, f"iter({each})"))
+
+
+def _spare(cases: Sequence[Case]) -> list[Case]:
+    """Those that can be shown and still leave two different outcomes hidden."""
+    counts = Counter(map(_outcome, cases))
+    return [case for case in cases if len(counts) > 2 or counts[_outcome(case)] > 1]
 
 
 def _example(cases: Sequence[Case]) -> list[Case]:
     """The first that is short and has something to show."""
 
-    def rank(case: Case) -> tuple[bool, bool]:
+    def rank(case: Case) -> tuple[bool, bool, bool]:
         call = as_call(case)
         is_empty = bool(re.fullmatch(r"(iter|set|None|\W)*", call.returns + call.after))
-        return len(call.arguments + call.returns) > _LONGEST_EXAMPLE, is_empty
+        is_long = len(call.arguments + call.returns) > _LONGEST_EXAMPLE
+        return is_long, is_empty, bool(_echoes(case))
 
     return sorted((case for case in cases if case.outcome.returns), key=rank)[:1]
 

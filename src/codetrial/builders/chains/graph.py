@@ -13,7 +13,7 @@ from codetrial.languages.python.names import BUILTINS, IMPORTS, Names
 
 _OUTSIDE = {
     "the clock": r"time\.(time|monotonic|perf_counter|process_time|sleep|localtime)(_ns)?"
-    r"|.*\.(now|utcnow|today)",
+    r"|time\.(clock_gettime.*|(gm|c|asc)time\(\)|strftime\(_\))|.*\.(now|utcnow|today)",
     "randomness": r"(random|secrets|numpy\.random)\..*|os\.urandom|uuid\.uuid[14]",
     "the host": r"os\.(environ.*|get\w+|listdir|scandir|walk|stat|system|uname|name|cpu_count)"
     r"|os\.path\.(exists|is(file|dir|link)|get\w+|expand\w+|abspath|realpath)"
@@ -106,9 +106,12 @@ def _outside(module: Module, node: ast.stmt) -> Iterator[str]:
     inside = {name for part in ast.walk(node) for name, _ in module.imports_of(part)}
     names = {n for n in Names([node]).uses if n in module.imported or n not in module.binders}
     for part in ast.walk(node):
-        root, *rest = dotted(part).split(".")
+        root, *rest = dotted(part.func if isinstance(part, ast.Call) else part).split(".")
         if root in names | inside:
             full = ".".join([module.imported.get(root, root), *rest])
+            # Some read the clock only where they are given no time.
+            if isinstance(part, ast.Call) and full.startswith("time."):
+                full += f"({', '.join('_' * len(part.args))})"
             yield from (f"{k}: {full}" for k, sign in _OUTSIDE.items() if re.fullmatch(sign, full))
 
 
@@ -119,6 +122,8 @@ class _Flattener(ast.NodeTransformer):
         self.needs: set[Key] = set()
         self._modules, self._module = modules, module
         self._found: dict[str, Key] = {}
+        self._renamed: set[str] = set()
+        """New names, which a local variable may have too."""
 
     def flatten(self, original: ast.stmt) -> ast.stmt:
         node = copy.deepcopy(original)
@@ -131,6 +136,9 @@ class _Flattener(ast.NodeTransformer):
             elif name not in BUILTINS:
                 self.needs.add(Key(self._module.name, "*"))
         flat: ast.stmt = self.visit(node)
+        names = Names([flat])
+        if hidden := self._renamed - names.uses - names.changes - names.binds:
+            raise Unfit(f"it needs two things of one name: {min(hidden)}")
         return flat
 
     def visit_Import(self, node: ast.Import | ast.ImportFrom) -> ast.stmt:
@@ -154,6 +162,7 @@ class _Flattener(ast.NodeTransformer):
         if not key.name:
             raise Unfit(f"it needs a whole module of the project: {key}")
         self.needs.add(key)
+        self._renamed |= {key.name} - {root}
         flat: ast.Name | ast.Attribute = ast.Name(key.name, ast.Load())
         for name in rest:
             flat = ast.Attribute(flat, name, ast.Load())

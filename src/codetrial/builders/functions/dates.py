@@ -31,8 +31,8 @@ class Dates:
         file = self._source / module.path
         if not file.is_file():  # The source is a lone module, or a package's own folder.
             file = self._source.parent / module.path
-        lines, blamed = module.lines[slice(*span)], self._blame(file)
-        texts = [text.rstrip("\r") for _, text in blamed]
+        lines, blamed = list(map(_plain, module.lines[slice(*span)])), self._blame(file)
+        texts = [text for _, text in blamed]
         for start, text in enumerate(texts):
             if text == lines[0] and texts[start : start + len(lines)] == lines:
                 return day_of(max(int(time) for time, _ in blamed[start : start + len(lines)]))
@@ -46,5 +46,11 @@ class Dates:
                 listing = run_git(path.parent, "blame", *flags, "HEAD", "--", path.name)
             except GitFailed:
                 listing = b""
-            self._blamed[path] = _LINE.findall(listing.decode(errors="replace"))
+            found = _LINE.findall(listing.decode(errors="replace"))
+            self._blamed[path] = [(time, _plain(text)) for time, text in found]
         return self._blamed[path]
+
+
+def _plain(line: str) -> str:
+    """The same in any encoding, since git gives bytes."""
+    return line.rstrip("\r").encode("ascii", "ignore").decode()

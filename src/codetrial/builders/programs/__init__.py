@@ -100,6 +100,8 @@ def _require_fit(contest: Contest, site: Site) -> None:
         raise Unfit("it has no statement" if contest.tests else "it has no tests")
     if all(_is_shown(test, contest) for test in contest.tests):
         raise Unfit(_ONLY_EXAMPLES)
+    if contest.tests[1:] and not contest.checker and len({t.outputs for t in contest.tests}) == 1:
+        raise Unfit("all its tests have one output, so a constant would pass")
     if re.search(r"(?i)\binteractive (problem|task)|problem is interactive", contest.statement):
         raise Unfit("it is interactive")
     if not contest.checker and (found := _MANY_ANSWERS.search(contest.statement)):

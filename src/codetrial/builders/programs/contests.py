@@ -64,6 +64,9 @@ class _Row(Record):
     date: datetime.date | None = None
     rating: int | None = None
     tags: tuple[str, ...] = ()
+    input_format: str = ""
+    output_format: str = ""
+    note: str = ""
 
 
 def read_contests(path: Path) -> list[Contest | Dropped]:
@@ -79,8 +82,8 @@ def read_contests(path: Path) -> list[Contest | Dropped]:
 
 
 def _from_row(row: Row) -> Contest:
-    # A data frame writes a missing rating as NaN, and a date with its time.
-    fields = {name: value for name, value in row.fields.items() if not _is_missing(value)}
+    # A table writes what is missing as NaN or as no text, a date with its time, and a list as text.
+    fields = {name: value for name, value in row.fields.items() if not _is_missing(name, value)}
     if isinstance(fields.get("date"), str):
         fields["date"] = re.split(r"[T ]", fields["date"])[0]
     if "contestId" in fields and "index" in fields:
@@ -88,6 +91,9 @@ def _from_row(row: Row) -> Contest:
     for name, others in _OTHER_NAMES.items():
         if found := next((other for other in (name, *others) if other in fields), None):
             fields[name] = fields[found]
+    for name in ("tests", "solutions", "tags"):
+        if isinstance(listed := _nested(fields.get(name)), list):
+            fields[name] = listed
     try:
         given = msgspec.convert(fields, _Row, strict=False)
         msgspec.json.encode(given)
@@ -96,18 +102,26 @@ def _from_row(row: Row) -> Contest:
     solutions = [given.solutions] if isinstance(given.solutions, str) else given.solutions
     plain = Contest(
         id=str(given.id),
-        statement=unix_newlines(given.statement),
+        statement=unix_newlines(_whole_statement(given)),
         tests=tuple(
             StdioTest(input=_ended(test.input), outputs=(_ended(str(test.output)),))
             for test in given.tests
         ),
-        solutions=tuple(filter(str.strip, solutions)),
+        solutions=tuple(code.removeprefix("\ufeff") for code in solutions if code.strip()),
     )
     same = ("editorial", "checker", "url", "date", "rating", "tags")
     return replace(plain, **{name: getattr(given, name) for name in same})
 
 
-def _is_missing(value: object) -> bool:
+def _whole_statement(row: _Row) -> str:
+    sections = {"Input": row.input_format, "Output": row.output_format, "Note": row.note}
+    titled = (f"{title}\n\n{text}" for title, text in sections.items() if text)
+    return "\n\n".join([row.statement, *titled])
+
+
+def _is_missing(name: str, value: object) -> bool:
+    if value == "" and name in ("date", "rating", "tags"):
+        return True
     return value is None or (isinstance(value, float) and math.isnan(value))
 
 

@@ -14,7 +14,7 @@ from codetrial.core.text import read_text
 
 _INSIDE = re.compile(
     r"(?i)tests?|test_?cases|data|samples?|secret|examples?|in|out|inputs?|outputs?|\.cph"
-    r"|(problem_)?statements?|solutions?|submissions"
+    r"|cases|test_?data|src|(problem_)?statements?|solutions?|submissions"
 )
 """Folders that are part of a problem, and not a problem's own."""
 _OUTPUTS = (
@@ -26,20 +26,23 @@ _OUTPUTS = (
 )
 _STATEMENT = re.compile(r"(?i)(statement|problem|question|task|readme)(\.en)?\.(md|txt|html?|tex)")
 _EDITORIAL = re.compile(r"(?i)(editorial|tutorial)(\.en)?\.(md|txt|html?|tex)")
-_NO_SOLUTION = re.compile(r"(?i)(^|/)(check|gen|valid|interact)|wrong|time_limit|run_time|_valid")
+_NO_SOLUTION = re.compile(
+    r"(?i)(?<![a-z])(check(er)?|gen|(generat|validat|interact)(e|ors?)|wrong|time_limit|run_time)"
+    r"(_answer|_exceeded|_error)?[\d_]*[./]"
+)
 
 
 def folder_rows(root: Path) -> Iterator[Row | Dropped]:
     """Each problem as a line of JSON Lines would give it."""
     root = root.resolve()
     homes: dict[Path, list[str]] = defaultdict(list)
-    for file in sorted(root.rglob("*")):
-        parts = file.relative_to(root).parts
-        is_hidden = any(part.startswith((".", "__")) and part != ".cph" for part in parts[:-1])
-        # A link in a stranger's package could put any file of this machine into a prompt.
-        if file.is_file() and file.resolve().is_relative_to(root) and not is_hidden:
-            depth = next((n for n, p in enumerate(parts[:-1]) if _INSIDE.fullmatch(p)), -1)
-            homes[root.joinpath(*parts[:depth])].append("/".join(parts[depth:]))
+    files = list(_files(root))
+    stated = {parts[:-1] for parts in files if _marks_a_problem(parts)}
+    for parts in files:
+        # Above a problem's statement, a folder such as `data` is only where problems are kept.
+        top = max((n for n in range(len(parts)) if parts[:n] in stated), default=0)
+        depth = next((n for n in range(top, len(parts) - 1) if _INSIDE.fullmatch(parts[n])), -1)
+        homes[root.joinpath(*parts[:depth])].append("/".join(parts[depth:]))
     found = False
     for home, names in homes.items():
         name = "/".join(home.relative_to(root).parts)
@@ -57,12 +60,30 @@ def folder_rows(root: Path) -> Iterator[Row | Dropped]:
         raise InputError(f"{root} holds no problem with tests. docs/building.md has the layouts.")
 
 
+def _files(root: Path) -> Iterator[tuple[str, ...]]:
+    for file in sorted(root.rglob("*")):
+        parts = file.relative_to(root).parts
+        is_hidden = any(part.startswith((".", "__")) and part != ".cph" for part in parts[:-1])
+        # A link in a stranger's package could put any file of this machine into a prompt.
+        if file.is_file() and file.resolve().is_relative_to(root) and not is_hidden:
+            yield parts
+
+
+def _marks_a_problem(parts: tuple[str, ...]) -> bool:
+    """A statement in the problem's own folder, and not in `tests` or `statements/english`."""
+    *_, above, folder, name = ("", "", *parts)
+    is_inside = _INSIDE.fullmatch(folder) or "statement" in above.lower()
+    return bool(_STATEMENT.fullmatch(name)) and not is_inside
+
+
 def _row(home: Path, name: str, names: list[str]) -> Row | Dropped | None:
     saved = _saved(home, names)
     pairs = sorted(_pairs(names), key=lambda pair: re.sub(r"\d+", lambda n: n[0].zfill(9), pair[0]))
     tests = [{"input": read_text(home / a), "output": read_text(home / b)} for a, b in pairs]
     if not (tests := tests or saved.get("tests", [])):
-        return None
+        is_problem = any(_STATEMENT.fullmatch(n) and "readme" not in n.lower() for n in names)
+        reason = "it has no tests: docs/building.md has their file names"
+        return Dropped(name=name, reason=reason) if is_problem else None
     if not (statement := _prose(home, names, _STATEMENT) or saved.get("statement")):
         return Dropped(name=name, reason="it has no statement: save one as statement.md")
     code = [n for n in names if n.endswith(".py") and not _NO_SOLUTION.search(n)]

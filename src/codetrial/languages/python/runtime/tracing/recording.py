@@ -13,7 +13,8 @@ import marshal
 import os
 import random
 import sys
-from collections.abc import Callable, Iterator
+import types
+from collections.abc import Iterator
 from typing import Any
 
 from .. import checkout, main_program
@@ -57,15 +58,19 @@ class _Recorder:
         self._counts: collections.Counter[object] = collections.Counter()
         self._told: collections.Counter[object] = collections.Counter()
         self._running: set[object] = set()
+        self._watchers: set[object] = set()
         self._writing = False
 
     def install(self) -> None:
-        """Each function is wrapped as it is defined, before any other code can get hold of it."""
+        """Each function is wrapped as it is defined, before any other code can get hold of it.
+
+        So is a function that its decorators put in its place, since that is what callers see.
+        """
 
         def source_to_code(_: object, data: bytes, path: str, *more: Any, **named: Any) -> Any:
             return self.compile(data, path)
 
-        sys.modules["builtins"].__dict__[_HOOK] = self._watch
+        sys.modules["builtins"].__dict__[_HOOK] = lambda key: functools.partial(self._watch, key)
         importlib.machinery.SourceFileLoader.source_to_code = source_to_code  # type: ignore[assignment,method-assign]
 
     def compile(self, data: bytes, path: str) -> Any:
@@ -75,7 +80,11 @@ class _Recorder:
         module = ast.parse(data, path)
         for node in module.body:
             if isinstance(node, ast.FunctionDef) and node.name in names:
-                node.decorator_list.append(ast.copy_location(ast.Name(_HOOK, ast.Load()), node))
+                key = ast.Constant((os.path.relpath(path, self.root), node.name))
+                hook = ast.Call(ast.Name(_HOOK, ast.Load()), [key], [])
+                ast.fix_missing_locations(ast.copy_location(hook, node))
+                inner = node.decorator_list
+                node.decorator_list = [hook, *inner, hook] if inner else [hook]
         return compile(module, path, "exec", dont_inherit=True)
 
     @contextlib.contextmanager
@@ -96,8 +105,9 @@ class _Recorder:
             if self._told[key] <= _MOST_CALLS:
                 tell(event="call", test=name, example=example, **call)
 
-    def _watch(self, function: Any) -> Callable[..., Any]:
-        key = os.path.relpath(function.__code__.co_filename, self.root), function.__name__
+    def _watch(self, key: tuple[str, str], function: Any) -> Any:
+        if not isinstance(function, types.FunctionType) or function in self._watchers:
+            return function
         counts, running = self._counts, self._running
 
         @functools.wraps(function)
@@ -119,6 +129,7 @@ class _Recorder:
                     call["returns"] = Writer(self.root, result=True).outcome(result)
             return result
 
+        self._watchers.add(watched)
         return watched
 
     def _note(self, key: tuple[str, str], positional: Any, named: Any) -> dict[str, Any]:

@@ -33,7 +33,7 @@ _OUTSIDE = {
     "randomness": r".*Random\.(random|getrandbits)|posix\.urandom",
     "the host": r"posix\.(?!fspath|_path).*|_?io\.open|_socket\.get.*",
 }
-_HARMLESS = ("importlib", "logging", "warnings", "linecache", "zoneinfo")
+_HARMLESS = ("importlib", "logging", "warnings", "linecache", "zoneinfo", deadline.__module__)
 """They look at the clock or the disk, and what they find does not reach a result."""
 
 
