@@ -10,7 +10,7 @@ STATUSES = {"1": "pass", "0": "fail", "e": "error"}
 
 
 def stored_suite(store, name, count, prompts, origins):
-    entries = []
+    name, entries = name.removesuffix(" again"), []
     for n in range(count):
         task = Task(id=f"{name}/{n}", steps=(Step(brief=Brief(prompt=prompts.get(n, "Add."))),))
         origin = f"{name}/{origins[n]}" if n in origins else ""
@@ -20,6 +20,7 @@ def stored_suite(store, name, count, prompts, origins):
 
 
 def stored_exchange(store, run, position, cost, cached):
+    cost = cost.get(position) if isinstance(cost, dict) else cost
     usage = Usage(input_tokens=10, output_tokens=5)
     reply = Reply(text="old" if cached else f"{run.id} {position}", usage=usage, cost_usd=cost)
     if not cached:
@@ -33,7 +34,8 @@ def stored():
     """Stores a finished run, with no sandbox, and gives its id.
 
     Each argument is one condition's verdicts: a string for each task, with a mark for each sample
-    (`1`, `0`, `e` for an error, `-` for not graded); or else a dict of those by suite.
+    (`1`, `0`, `e` for an error, `-` for not graded); or else a dict of those by suite, where
+    "a again" is a second suite with the name "a".
     """
 
     def make(*tables, conditions=({},), cost=None, cached=False, grades=None, **suite):

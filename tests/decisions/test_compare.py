@@ -168,6 +168,29 @@ def test_a_gain_in_one_suite_does_not_hide_a_drop_in_another(cli, stored):
     assert f"c in {old} is left out" in found.json["notes"][0]
 
 
+def test_suites_with_one_name_are_not_mixed_up(cli, stored):
+    run = stored({"a": BAD, "a again": GOOD})
+    found = cli("compare", run, run, "--fail-on-regression", "--json")
+    assert (found.status, [c["moves"] for c in found.json["comparisons"]]) == (0, [{}, {}, {}])
+    assert "conditions, paired" not in cli("show", run).out
+
+
+def test_a_suite_or_model_without_one_verdict_is_not_cleared_of_a_regression(cli, stored):
+    models = [{"model": name} for name in "xy"]
+    for old, new in [
+        (stored({"a": "11", "b": "11"}), stored({"a": "11", "b": "e-"})),
+        (stored("11", "11", conditions=models), stored("11", "ee", conditions=models)),
+    ]:
+        found = cli("compare", old, new, "--fail-on-regression")
+        assert (found.status, "cannot be ruled out" in found.err) == (3, True)
+        assert cli("compare", old, new).status == 0
+
+
+def test_totals_of_unequal_numbers_of_attempts_say_so(cli, stored):
+    found = cli("compare", stored(["11"] * 2, cost=0.1), stored(["1e"] * 2, cost=0.1))
+    assert "of 4 attempts in the baseline, against 2" in found.out
+
+
 def test_what_cannot_be_compared_is_refused(cli, stored):
     run = stored("11")
     for arguments, cause in [
@@ -176,7 +199,8 @@ def test_what_cannot_be_compared_is_refused(cli, stored):
         ((run, f"{run}:3"), "has no condition"),
         ((run, stored({"other": "11"})), "s/0 of s, and the second such as other/0 of other"),
         ((run, stored("ee"), "--fail-on-regression"), "no graded task in common"),
-        ((run, run, "--metric", "pass@5"), "share no rate"),
+        ((run, run, "--metric", "pass@5"), "fewer than 5 graded samples"),
+        ((run, run, "--metric", "absent"), "share no rate"),
     ]:
         found = cli("compare", *arguments)
         assert (found.status, cause in found.err) == (2, True), found.err

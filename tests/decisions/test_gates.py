@@ -1,5 +1,6 @@
 import pytest
 
+from codetrial.core.attempts import Grade
 from codetrial.core.folders import store_folder
 
 
@@ -53,6 +54,81 @@ def test_a_cost_that_is_not_known_does_not_pass(cli, gate, stored):
     assert (found.status, "the price is unknown" in found.err) == (1, True)
 
 
+def test_a_cost_that_is_known_for_only_some_tasks_does_not_pass(cli, gate, stored):
+    gate("cost_usd = { max-rise = 100 }")
+    found = cli("compare", stored("11", cost=0.1), stored("11", cost={0: 0.1}))
+    assert (found.status, "the price is unknown" in found.err) == (1, True)
+
+
+def test_a_misspelt_table_is_not_taken_for_no_gates(cli, stored, tmp_path):
+    (tmp_path / "codetrial.toml").write_text('[gates]\n"pass@1" = { min = 0.8 }')
+    found = cli("compare", stored("1"), stored("0"))
+    assert (found.status, "`gates`" in found.err) == (2, True)
+
+
+@pytest.mark.parametrize("rule", ["min", "max-drop"])
+@pytest.mark.parametrize(
+    ("scope", "state"),
+    [
+        ('suite = "HumanEval+"', "failed"),
+        ('suite = "humanevl+"', "failed"),
+        ('suite = "./suites/team_a/"', "failed"),
+        ('model = "gpt-4o"', "failed"),
+        ('suite = "humaneval"', "skipped"),
+        ('suite = "humaneval+2"', "skipped"),
+        ('suite = "team-b"', "skipped"),
+        ('model = "openai/gpt-4"', "skipped"),
+        ('model = "ollama/gpt-4o"', "skipped"),
+    ],
+)
+def test_a_slip_in_a_name_fails_and_another_runs_name_is_skipped(
+    cli, gate, stored, rule, scope, state
+):
+    run = stored({"humaneval+": "1", "team-a": "1"}, conditions=[{"model": "openai/gpt-4o"}])
+    gate(f'"pass@1" = {{ {rule} = 0.5, {scope} }}')
+    assert [each["state"] for each in cli("compare", run, run, "--json").json["gates"]] == [state]
+
+
+@pytest.mark.parametrize("mark", ["e", "-"])
+def test_part_of_a_result_is_not_gated(cli, gate, stored, mark):
+    whole, part = stored({"a": "11", "b": "11"}), stored({"a": "11", "b": f"1{mark}"})
+    gate('"pass@1" = { min = 0.8 }')
+    found = cli("compare", whole, part, "--json")
+    assert (found.status, found.json["gates"], f"--resume {part}" in found.err) == (3, [], True)
+    gate('"pass@1" = { min = 0.8, suite = "a" }')
+    assert cli("compare", whole, part).status == 0
+
+
+def test_a_drop_that_the_baseline_cannot_show_does_not_pass(cli, gate, stored):
+    gate('"pass@1" = { max-drop = 0.1 }')
+    found = cli("compare", stored({"a": "11", "b": "ee"}), stored({"a": "11", "b": "00"}))
+    assert (found.status, "in b: m: no task is graded in both" in found.err) == (1, True)
+
+
+def test_a_model_that_the_baseline_lacks_is_held_to_the_threshold(cli, gate, stored):
+    old = stored("1", "1", conditions=[{"model": name} for name in "xy"])
+    new = stored("1", "0", conditions=[{"model": name} for name in "xz"])
+    gate('"pass@1" = { min = 0.8 }')
+    found = cli("compare", old, new)
+    assert (found.status, "in s: z: 0" in found.err) == (1, True)
+    assert f"{old}:1 is like no candidate" in found.out
+
+
+def test_a_limit_in_points_on_a_graders_rate_does_not_pass(cli, gate, stored):
+    def graded(secure):
+        return stored("11", grades=lambda _: {"security": Grade(scores={"secure": secure})})
+
+    gate("secure = { max-drop = 5 }")
+    found = cli("compare", graded(1), graded(0))
+    assert (found.status, "one point is 0.01" in found.err) == (1, True)
+
+
+def test_a_k_that_was_not_measured_is_explained(cli, gate, stored):
+    run = stored(["1101"])
+    gate('"pass^2" = { min = 0.1 }')
+    assert "It needs -k 2" in cli("compare", run, run).err
+
+
 def test_each_condition_and_suite_is_held_to_the_threshold(cli, gate, stored):
     good, bad = {"a": "11", "b": "11"}, {"a": "11", "b": "10"}
     run = stored(good, good, bad, conditions=[{"model": name} for name in "xyz"])
@@ -70,6 +146,7 @@ def test_each_condition_and_suite_is_held_to_the_threshold(cli, gate, stored):
         ('"pass@1" = []', "which way"),
         ('"pass@1" = { mim = 0.8 }', "Did you mean `min`"),
         ('"pass@1" = { min = 80 }', "80% is 0.8"),
+        ('"pass@1" = { max-drop = 1 }', "one point is 0.01"),
         ('"pass@1" = { min = "high" }', "Expected"),
         ("cost_usd = { max = nan }", "out of range"),
         ("cost_usd = { sure = true }", "sets no limit"),

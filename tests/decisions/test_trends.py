@@ -42,6 +42,7 @@ def test_each_model_and_strategy_has_its_own_series(cli, stored):
     assert len(cli("show", "--trend", "--json").json["trends"]) == 3
     assert drifts(cli, "--model", "n") == drifts(cli, "n") == drifts(cli, run) == [None]
     assert cli("show", "--trend", "--model", "absent").status == 2
+    assert cli("show", "--trend", "--model", "n", "--model", "absent").status == 2
     assert cli("show", "--trend", "--metric", "absent").status == 2
     assert cli("show", "--model", "n").status == 2
 
@@ -49,6 +50,17 @@ def test_each_model_and_strategy_has_its_own_series(cli, stored):
 def test_watching_nothing_does_not_pass(cli):
     assert cli("show", "--trend").status == 0
     assert cli("show", "--trend", "--fail-on-regression").status == 2
+
+
+def test_an_older_run_does_not_stand_in_for_one_without_the_metric(cli, stored):
+    watch = ("show", "last", "--trend", "--fail-on-regression")
+    stored(["11"] * 3)
+    fewer = stored("111")
+    found = cli(*watch, "--metric", "pass@2")
+    assert (found.status, f"Run {fewer} of m on s has no pass@2" in found.err) == (1, True)
+    assert cli(*watch).status == 0
+    stored("eee")
+    assert cli(*watch).status == 1
 
 
 def test_only_a_run_that_bypasses_the_cache_sees_the_model_change(cli, adding_suite):

@@ -17,10 +17,11 @@ def compare(arguments: Namespace) -> int:
     limits = gates.load_gates() if arguments.gate else []
     metric = arguments.metric or comparing.METRIC
     with Store(create=False) as store:
-        pairs, notes = pairings(arguments.runs, store)
+        paired = pairings(arguments.runs, store)
+        pairs, notes = paired.found, paired.notes
         source = store if arguments.diff else None
         found = [comparing.compare(pair, len(pairs), metric, source) for pair in pairs]
-        rulings = gates.on_comparisons(limits, list(zip(pairs, found, strict=True)), store)
+        rulings, gaps = gates.on_comparisons(limits, paired, found, store)
     worse = [each for each in found if each.verdict == "worse"]
     if arguments.json:
         first = msgspec.structs.asdict(found[0])
@@ -34,4 +35,11 @@ def compare(arguments: Namespace) -> int:
         f"{-100 * each.difference.value:.1f} points below that of {each.baseline.name}."
         for each in worse
     ]
-    return fail_on([*(drops if arguments.fail_on_regression else ()), *failures(rulings)])
+    if not arguments.fail_on_regression:
+        return fail_on(failures(rulings), gaps)
+    gaps += (
+        f"A regression cannot be ruled out: no task of {sheet.suite.name} is graded in both "
+        f"{old.name} and {new.name}. Finish the runs."
+        for old, new, ((_, sheet),) in paired.ungraded
+    )
+    return fail_on([*drops, *failures(rulings)], gaps)

@@ -40,4 +40,10 @@ def show_trend(arguments: Namespace, store: Store) -> int:
         for name, point in newest
         if point.cached
     ]
+    blind += (
+        f"Run {each.unmeasured} of {each.model} on {each.suite} has no {each.metric}, and cannot "
+        "show drift."
+        for each in found
+        if each.unmeasured
+    )
     return fail_on(drops + blind)

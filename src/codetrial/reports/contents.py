@@ -28,7 +28,7 @@ class Comparisons(Record):
 
 
 def compare_runs(names: Sequence[str], store: Store) -> Comparisons:
-    pairs, notes = pairings(names, store)
+    pairs, _, _, notes = pairings(names, store)
     if len(pairs) > 1:
         notes.append(f"Intervals and p-values are corrected for {len(pairs)} comparisons.")
     found = tuple(compare(pair, len(pairs), diffs_from=store) for pair in pairs)

@@ -29,9 +29,8 @@ def print_summary(summary: Summary, store: Store) -> None:
         later = run.plan.suites[number // per_suite].notes if (number + 1) % per_suite else ()
         notes = [note for note in result.notes if note not in later]
         _print_result(terminal, result, at_1[number], notes)
-    for _, group in itertools.groupby(at_1, lambda result: result.suite_version):
-        if len(results := list(group)) > 1:
-            _print_conditions(terminal, results)
+    for first in range(0, len(at_1), per_suite) if per_suite > 1 else ():
+        _print_conditions(terminal, at_1[first : first + per_suite])
     paid = f", paid {wording.dollars(summary.paid_usd)}" if summary.paid_usd is not None else ""
     where = f"Sandbox: {summary.sandbox}, {run.toolchain}."
     terminal.line(f"Run {summary.run} took {summary.seconds:.1f} s{paid}. {where}")

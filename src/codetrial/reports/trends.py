@@ -21,6 +21,9 @@ def print_trends(trends: Sequence[Series]) -> None:
         terminal.line((f"{series.suite}{where}: {series.model}{settings}", "bold"))
         header = ("started (UTC)", "run", "tasks", series.metric, "", "points", "cost", "")
         terminal.table(header, map(_point, series.points))
+        if series.unmeasured:
+            text = f"The newest run, {series.unmeasured}, has no {series.metric}."
+            terminal.line((text, "yellow"))
         terminal.line()
     if any(point.cached for series in trends for point in series.points):
         text = "A run that used cached replies is not tested for drift. Monitor with --no-cache."

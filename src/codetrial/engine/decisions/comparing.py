@@ -105,7 +105,7 @@ def compare(
         differences=tuple(differences.differences(old, new, sheets)),
         changed_tasks=changed,
         diffs=tuple(differences.diffs(old, new, sheets, diffs_from)) if diffs_from else (),
-        notes=tuple(_notes(pairing, len(common), len(changed))),
+        notes=(*_notes(pairing, len(common), len(changed)), *_on_totals(common, changes)),
     )
 
 
@@ -181,8 +181,10 @@ def _deciding(metric: str, changes: dict[str, Change], pairing: Pairing) -> Chan
     if metric in rates:
         return changes[metric]
     near = difflib.get_close_matches(metric, rates, 6, 0)
+    ks = [k for k in ks_in(metric) if f"pass@{k}" not in rates]
+    cause = f": a task has fewer than {ks[0]} graded samples" if ks else ""
     raise InputError(
-        f"{pairing.baseline.name} and {pairing.candidate.name} share no rate {metric!r}. "
+        f"{pairing.baseline.name} and {pairing.candidate.name} share no rate {metric!r}{cause}. "
         f"Give --metric one such as {', '.join(near)}."
     )
 
@@ -201,6 +203,14 @@ def _compared(side: Side, tasks: Sequence[TaskSheet], errors: int) -> Compared:
         cost_usd=cost,
         cost_per_solved_usd=cost / passes if cost is not None and passes else None,
     )
+
+
+def _on_totals(
+    common: Sequence[tuple[TaskSheet, TaskSheet]], changes: dict[str, Change]
+) -> Iterator[str]:
+    old, new = (sum(pair[side].samples for pair in common) for side in (0, 1))
+    if old != new and changes.keys() & {COST, TOKENS}:
+        yield f"Cost and tokens are totals: of {old} attempts in the baseline, against {new}."
 
 
 def _notes(pairing: Pairing, common: int, changed: int) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Which condition is compared with which, and on which suites."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from codetrial.core.errors import InputError
@@ -16,8 +16,18 @@ class Pairing(NamedTuple):
     sheets: list[tuple[Sheet, Sheet]]
 
 
-def pairings(names: Sequence[str], store: Store) -> tuple[list[Pairing], list[str]]:
-    """With notes on what is left out. A name is `RUN`, `RUN:NUMBER` or `RUN:MODEL`."""
+class Pairings(NamedTuple):
+    found: list[Pairing]
+    candidates: list[Side]
+    """All that were named, paired or not."""
+    ungraded: list[Pairing]
+    """Each is of a suite whose common tasks all lack a verdict on one side or the other."""
+    notes: list[str]
+    """On what is left out."""
+
+
+def pairings(names: Sequence[str], store: Store) -> Pairings:
+    """A name is `RUN`, `RUN:NUMBER` or `RUN:MODEL`."""
     loaded: dict[str, list[Side]] = {}
     baselines, *others = (_chosen(name, store, loaded) for name in names)
     if not others:
@@ -25,7 +35,9 @@ def pairings(names: Sequence[str], store: Store) -> tuple[list[Pairing], list[st
             raise InputError(f"{names[0]} has one condition. Name a second run to compare it with.")
         baselines, others = baselines[:1], [baselines[1:]]
     found: list[Pairing] = []
+    ungraded: list[Pairing] = []
     notes: list[str] = []
+    unmatched = dict.fromkeys(baselines)
     for name, candidates in zip(names[1:] or names, others, strict=True):
         matched = [(_match(side, baselines), side) for side in candidates]
         if not any(baseline for baseline, _ in matched):
@@ -37,14 +49,18 @@ def pairings(names: Sequence[str], store: Store) -> tuple[list[Pairing], list[st
             if baseline is None:
                 notes.append(f"{side.name} is like no condition of the baseline, and is left out.")
             else:
+                unmatched.pop(baseline, None)
                 found += _by_suite(baseline, side, notes)
+                ungraded += _ungraded(baseline, side)
         if not any(pairing.candidate in candidates for pairing in found):
             raise InputError(
                 f"{names[0]} and {name} have no graded task in common: the first has "
                 f"{_graded(baselines)}, and the second {_graded(candidates)}. Compare runs of "
                 "the same tasks, and finish them first: `codetrial show` lists them."
             )
-    return found, list(dict.fromkeys(notes))
+    notes += (f"{side.name} is like no candidate, and is left out." for side in unmatched)
+    named = dict.fromkeys(side for candidates in others for side in candidates)
+    return Pairings(found, list(named), ungraded, list(dict.fromkeys(notes)))
 
 
 def _graded(sides: Sequence[Side]) -> str:
@@ -84,14 +100,30 @@ def _match(candidate: Side, baselines: Sequence[Side]) -> Side | None:
     return next(alike, None)
 
 
-def _by_suite(baseline: Side, candidate: Side, notes: list[str]) -> list[Pairing]:
-    """With several suites: all together, and then each, so that a gain cannot hide a drop."""
-    old = {sheet.suite.name: sheet for sheet in baseline.sheets}
-    pairs = [(old[new.suite.name], new) for new in candidate.sheets if new.suite.name in old]
+def _same_suites(baseline: Side, candidate: Side) -> Iterator[tuple[Sheet, Sheet]]:
     if len(baseline.sheets) == len(candidate.sheets) == 1:
         # A suite may have been renamed, or given more tests. Its tasks are known by their ids.
-        pairs = [(baseline.sheets[0], candidate.sheets[0])]
-    pairs = [pair for pair in pairs if pair[0].tasks.keys() & pair[1].tasks.keys()]
+        yield baseline.sheets[0], candidate.sheets[0]
+        return
+    free = list(baseline.sheets)
+    for new in candidate.sheets:
+        # Two folders can have one name. The same version comes first, and then the same order.
+        if namesakes := [old for old in free if old.suite.name == new.suite.name]:
+            same = (old for old in namesakes if old.suite.version == new.suite.version)
+            free.remove(old := next(same, namesakes[0]))
+            yield old, new
+
+
+def _ungraded(baseline: Side, candidate: Side) -> Iterator[Pairing]:
+    for old, new in _same_suites(baseline, candidate):
+        common = {task.id for task in old.planned} & {task.id for task in new.planned}
+        if common and not old.tasks.keys() & new.tasks.keys():
+            yield Pairing(baseline, candidate, [(old, new)])
+
+
+def _by_suite(baseline: Side, candidate: Side, notes: list[str]) -> list[Pairing]:
+    """With several suites: all together, and then each, so that a gain cannot hide a drop."""
+    pairs = [p for p in _same_suites(baseline, candidate) if p[0].tasks.keys() & p[1].tasks.keys()]
     for place, side in enumerate((baseline, candidate)):
         for sheet in side.sheets:
             if not any(pair[place] is sheet for pair in pairs):

@@ -47,6 +47,8 @@ class Series(Record, omit_defaults=False):
     settings: dict[str, object]
     metric: str
     points: tuple[Point, ...]
+    unmeasured: str | None
+    """The newest run, where it is no point: it has no verdict, or lacks the metric."""
 
 
 class Wanted(Record):
@@ -64,6 +66,7 @@ _Place = tuple[Run, int, int]
 def trends(store: Store, wanted: Wanted) -> list[Series]:
     """A rescore is of old answers, so it is no point in a trend."""
     places: dict[str, list[_Place]] = {}
+    _require_runs_of(wanted, store.runs())
     for run in sorted(store.runs(), key=lambda run: run.created):
         if run.plan.kind != "rescore":
             for key, place in _places(run, wanted):
@@ -78,6 +81,14 @@ def trends(store: Store, wanted: Wanted) -> list[Series]:
         lack = f"has a rate {wanted.metric!r}" if places else "is of that model and suite"
         raise InputError(f"no run {lack}. `codetrial show` lists the runs.")
     return found
+
+
+def _require_runs_of(wanted: Wanted, runs: Sequence[Run]) -> None:
+    """Of each name, or a slip in one of several would leave it unwatched."""
+    models = {condition.model for run in runs for condition in run.plan.conditions}
+    suites = {suite.name for run in runs for suite in run.plan.suites}
+    if absent := (set(wanted.models) - models) | (set(wanted.suites) - suites):
+        raise InputError(f"no run is of {min(absent)!r}. `codetrial show` lists the runs.")
 
 
 def _places(run: Run, wanted: Wanted) -> Iterator[tuple[str, _Place]]:
@@ -101,7 +112,7 @@ def _series(
         side = loaded[run.id][c]
         follower.add(side, side.sheets[s], any(each.cached for each in loaded[run.id]))
     run, c, s = places[-1]
-    condition = run.plan.conditions[c]
+    condition, newest = run.plan.conditions[c], loaded[run.id][c].name
     defaults = axes(type(condition)(model=condition.model))
     return Series(
         suite=run.plan.suites[s].name,
@@ -114,6 +125,7 @@ def _series(
         },
         metric=wanted.metric,
         points=tuple(follower.points[-wanted.last :]),
+        unmeasured=None if any(point.run == newest for point in follower.points) else newest,
     )
 
 
