@@ -55,6 +55,13 @@ def test_the_frontier_leaves_out_what_costs_more_for_less():
     assert plot.frontier == f"{marks['cheap'].x},50.00 {marks['best'].x},0.00"
 
 
+def test_the_cost_plot_says_when_a_row_is_missing(cli, adding_suite):
+    priced = make_run({"m": ["P"]}, suite="humaneval")
+    cli("run", *adding_suite, "--model", "noop", "--limit", "1")
+    assert "are left out" not in cli("report", priced, "-o", "-").out
+    assert "an unknown amount, are left out" in cli("report", priced, "last", "-o", "-").out
+
+
 @given(st.lists(st.lists(st.booleans(), min_size=1, max_size=6), min_size=1, max_size=4))
 def test_the_curves_match_a_count_over_every_choice_of_samples(tasks):
     points = curve([Count(samples=len(task), passes=sum(task)) for task in tasks])

@@ -63,6 +63,21 @@ def test_sarif_fits_the_published_schema_and_blames_no_model_for_an_error(cli):
     assert run["invocations"][0]["executionSuccessful"] is False
 
 
+def test_a_failures_text_is_no_placeholder_in_sarif(cli):
+    run = make_run({"m": ["F"]}, text="returned {0}\x1b")
+    (*_, result) = cli("report", run, "--format", "sarif").json["runs"][0]["results"]
+    assert result["message"]["text"] == "T/0: returned {{0}}\\x1b"
+
+
+def test_a_printed_report_is_utf_8_whatever_the_locale(cli, monkeypatch):
+    run, printed = make_run({"m": ["F"]}, text="é 😀"), io.BytesIO()
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.stdout", stream := io.TextIOWrapper(printed, "cp1252", "replace"))
+        cli("report", run, "--format", "junit")
+    stream.flush()
+    assert ElementTree.fromstring(printed.getvalue()).findtext(".//failure") == "é 😀"
+
+
 def test_csv_has_a_row_for_each_attempt_and_no_formula(cli):
     out = cli("report", make_run(MIXED, text=AWKWARD), "--format", "csv").out
     rows = list(csv.DictReader(io.StringIO(out)))

@@ -31,7 +31,8 @@ def report(arguments: Namespace) -> int:
         module = import_module(f"codetrial.reports.{_MODULES.get(kind, kind)}")
         text: Iterable[str] = getattr(module, f"{kind}_of")(Contents(runs, store))
         if path is None:
-            sys.stdout.writelines(text)
+            # In UTF-8 whatever the locale, as the XML and the HTML say that they are.
+            sys.stdout.buffer.writelines(part.encode() for part in text)
             return 0
         write_lines(path, text)
     if arguments.json:

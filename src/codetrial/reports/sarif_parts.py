@@ -5,6 +5,7 @@ from typing import Any
 
 from codetrial._version import __version__
 from codetrial.core.findings import Finding
+from codetrial.core.text import printable
 
 LEVELS = {"high": "error", "medium": "warning", "low": "note"}
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -27,7 +28,8 @@ def log_of(
 
 
 def message(text: str) -> dict[str, str]:
-    # `[words](address)` is a link in SARIF, and the text may be a model's or a test's.
+    # In SARIF, `{0}` is a placeholder and `[words](address)` a link. The text may be a model's.
+    text = printable(text).replace("{", "{{").replace("}", "}}")
     if "](" in text:
         text = text.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")
     return {"text": text}
