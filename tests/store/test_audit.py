@@ -121,6 +121,16 @@ def test_tidying_the_file_is_no_edit(path):
 def test_no_store_has_no_history_and_no_head(cli):
     assert cli("audit").status == 0
     assert cli("audit", "--head", "0" * 32).status == 1
+    assert "Give all 32 digits" in cli("audit", "--head", "0" * 12).err
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [(b"CREATE INDEX", b"CREATE I\xceDEX"), (b"number INTEGER", b"number INTEGEP")]
+)
+def test_a_damaged_schema_fails_the_audit(path, cli, old, new):
+    path.write_bytes(path.read_bytes().replace(old, new))
+    found = cli("audit")
+    assert (found.status, "cannot be read to its end" in found.out) == (1, True)
 
 
 def test_a_run_passes_while_it_runs_once_it_is_killed_and_once_it_is_resumed(cli, adding_suite):

@@ -1,11 +1,12 @@
 """`audit`."""
 
+import re
 from argparse import Namespace
 
 import msgspec
 
 from codetrial.cli.console import print_json
-from codetrial.core.errors import FAILED
+from codetrial.core.errors import FAILED, InputError
 from codetrial.engine.history import events
 from codetrial.reports.audit import BLIND_SPOT, print_audit
 from codetrial.store.audit import verify
@@ -15,6 +16,9 @@ _SHOWN = 50
 
 
 def audit(arguments: Namespace) -> int:
+    if arguments.head is not None and not re.fullmatch("[0-9a-f]{32}", arguments.head):
+        # Else a slip in copying it would be reported as a rewritten history.
+        raise InputError(f"{arguments.head!r} is no head. Give all 32 digits that `audit` printed.")
     with Store(create=False) as store:
         found = verify(store, arguments.head)
         run = store.find_run(arguments.run).id if arguments.run else None

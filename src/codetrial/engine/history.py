@@ -24,7 +24,7 @@ def events(store: Store, run: str | None, last: int | None) -> tuple[list[Event]
     """The history's `last` entries, and how many come before them. It may be damaged."""
     kept: collections.deque[Entry] = collections.deque(maxlen=last)
     total = 0
-    with contextlib.suppress(CodetrialError):
+    with contextlib.suppress(CodetrialError, UnicodeDecodeError):
         for entry in store.journal.entries(under=run):
             kept.append(entry)
             total += 1

@@ -44,7 +44,8 @@ def verify(store: Store, earlier_head: str | None = None) -> Verification:
                 problems.append(problem)
                 if len(problems) == MOST_PROBLEMS:
                     break
-        except sqlite3.Error as error:
+        except (sqlite3.Error, UnicodeDecodeError, TypeError) as error:
+            # A damaged schema can give an error that is not UTF-8, or a column of another type.
             problems.append(f"the file cannot be read to its end: {error}")
         finally:
             connection.text_factory = str
