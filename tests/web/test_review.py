@@ -126,7 +126,7 @@ def test_the_queue_puts_first_what_most_needs_a_person(client, review):
     review(8, "Bo", verdict="fail", reason="Luck.")
     for name in ("Ann", "Bo"):
         review(0, name, verdict="pass")
-    assert waiting("ann") == [4, 5, 2, 3, 6, 7, 1]
+    assert waiting("ann") == waiting(" Ann ") == [4, 5, 2, 3, 6, 7, 1]
     assert waiting("Cy")[:3] == [8, 9, 4]
 
 

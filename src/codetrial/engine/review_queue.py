@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Iterator, Sequence
 
 from codetrial.core.records import Record
-from codetrial.engine.reviews import Standings
+from codetrial.engine.reviews import Standings, as_filed
 from codetrial.engine.surveys import Line, Survey
 
 REASONS = (
@@ -40,7 +40,7 @@ def queue(surveys: Sequence[Survey], standings: Standings, reviewer: str, most: 
     waiting = [
         (rank, order, line.position, line)
         for order, survey in enumerate(surveys)
-        for rank, line in _ranked(survey, standings, reviewer.casefold())
+        for rank, line in _ranked(survey, standings, as_filed(reviewer).casefold())
     ]
     first = tuple(
         Waiting(

@@ -121,8 +121,12 @@ def _majority(verdicts: Iterable[Verdict]) -> Literal["pass", "fail", "split"] |
     return "split" if sum(votes) == 0 else "pass" if sum(votes) > 0 else "fail"
 
 
+def as_filed(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
 def reviewer_name(given: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", given).split())
+    name = as_filed(given)
     if not name:
         raise InputError("a review needs a reviewer. Give your name.")
     if len(name) > NAME_LENGTH or not name.isprintable():
