@@ -244,5 +244,5 @@ def _plainly(value: Any) -> Any:
         return _plainly(list(value.items()))
     if isinstance(value, (list, tuple)):
         return [_plainly(item) for item in value]
-    is_bare = type(value).__repr__ is object.__repr__ and hasattr(value, "__dict__")
-    return _plainly(vars(value)) if is_bare else value
+    is_bare = not any("__repr__" in vars(cls) for cls in type(value).__mro__[:-1])
+    return _plainly(getattr(value, "__dict__", {})) if is_bare else value

@@ -70,7 +70,7 @@ class _Recorder:
         def source_to_code(_: object, data: bytes, path: str, *more: Any, **named: Any) -> Any:
             return self.compile(data, path)
 
-        sys.modules["builtins"].__dict__[_HOOK] = lambda key: functools.partial(self._watch, key)
+        sys.modules["builtins"].__dict__[_HOOK] = lambda *key: functools.partial(self._watch, key)
         importlib.machinery.SourceFileLoader.source_to_code = source_to_code  # type: ignore[assignment,method-assign]
 
     def compile(self, data: bytes, path: str) -> Any:
@@ -80,8 +80,8 @@ class _Recorder:
         module = ast.parse(data, path)
         for node in module.body:
             if isinstance(node, ast.FunctionDef) and node.name in names:
-                key = ast.Constant((os.path.relpath(path, self.root), node.name))
-                hook = ast.Call(ast.Name(_HOOK, ast.Load()), [key], [])
+                key = os.path.relpath(path, self.root), node.name
+                hook = ast.Call(ast.Name(_HOOK, ast.Load()), [*map(ast.Constant, key)], [])
                 ast.fix_missing_locations(ast.copy_location(hook, node))
                 inner = node.decorator_list
                 node.decorator_list = [hook, *inner, hook] if inner else [hook]
