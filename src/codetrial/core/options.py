@@ -92,6 +92,7 @@ def load_options(given: Mapping[str, Any]) -> Options:
     if path := find_config():
         table = underscored(read_toml(path))
         settings = {name: value for name, value in table.items() if name not in _OTHER_TABLES}
+        _refuse_misspelt_tables(path, settings)
         parse_options(settings, f"{path}: ")
         if grant := next((name for name in _GRANTS if name in settings), None):
             raise InputError(
@@ -100,6 +101,13 @@ def load_options(given: Mapping[str, Any]) -> Options:
             )
         settings = _with_paths_from(path, settings)
     return parse_options(settings | {k: v for k, v in given.items() if v is not None})
+
+
+def _refuse_misspelt_tables(path: Path, settings: Mapping[str, Any]) -> None:
+    for name, value in settings.items():
+        if isinstance(value, dict) and name not in Options.__struct_fields__:
+            tables = ", ".join(f"[{each}]" for each in (*_OTHER_TABLES, "prompts", "prices"))
+            raise InputError(f"{path}: there is no setting `{name}`. The tables are {tables}.")
 
 
 def parse_options(given: Mapping[str, Any], where: str = "") -> Options:

@@ -93,6 +93,8 @@ class Plan(Record):
     budget_usd: float | None = None
     out: str | None = None
     parent: str | None = None
+    unanswered_in: str | None = None
+    """For a rescore: the run that had yet to get some of the answers."""
     command: tuple[str, ...] = ()
 
 
@@ -103,3 +105,9 @@ class Run(Record):
     sandbox: str
     toolchain: str
     release: str
+
+    @property
+    def how_to_finish(self) -> str:
+        if source := self.plan.unanswered_in:
+            return f"To finish: codetrial run --resume {source} && codetrial rescore {source}"
+        return f"To finish: codetrial run --resume {self.id}"

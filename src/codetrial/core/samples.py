@@ -132,8 +132,8 @@ def _hint(row: Row, wanted: tuple[str, ...]) -> str:
         return f"It has {present[key]!r}: if that is the same thing, rename it to `{name}`."
     for outer, inner in row.fields.items():
         for name in wanted if isinstance(inner, dict) else ():
-            if key := next((key for key in (name, *_OTHER_NAMES[name]) if key in inner), None):
-                return f"It has {key!r} inside {outer[:40]!r}: move that out, as `{name}`."
+            if nested := next((key for key in (name, *_OTHER_NAMES[name]) if key in inner), None):
+                return f"It has {nested!r} inside {outer[:40]!r}: move that out, as `{name}`."
     names = ", ".join(repr(name[:40]) for name in list(row.fields)[:10]) or "none"
     return f"Add the field, or check that this is a file of samples (its fields: {names})."
 

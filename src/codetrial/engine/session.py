@@ -147,7 +147,9 @@ class Session:
         attempts = [
             each for each in stored if self.store.get(each.answer, Answer).status != "error"
         ]
+        plan = replace(plan, unanswered_in=old.plan.unanswered_in)
         if missing := old.plan.attempts - len(attempts):
+            plan = replace(plan, unanswered_in=old.id if old.plan.kind == "run" else None)
             note = (
                 f"{missing} attempts of run {old.id} have no answer, and are left out. "
                 f"`codetrial run --resume {old.id}` asks for them."

@@ -163,7 +163,7 @@ def _originals(suite: SuiteEntry) -> int:
 
 
 def _unfinished(plan: Plan, suite: SuiteEntry, tally: Tally) -> int:
-    if plan.kind != "run":
+    if plan.kind != "run" and not plan.unanswered_in:
         return tally.ungraded
     return len(suite.tasks) * plan.samples - tally.attempts
 

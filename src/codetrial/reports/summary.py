@@ -40,15 +40,14 @@ def print_summary(summary: Summary, store: Store) -> None:
 
 
 def why_incomplete(summary: Summary, store: Store) -> str:
+    run = store.find_run(summary.run)
     lines = [summary.stopped] if summary.stopped else []
     if errors := sum(result.errors for result in summary.results):
-        grades = (
-            g for _, o in store.outcomes(store.find_run(summary.run)) for g in o.grades.values()
-        )
+        grades = (g for _, o in store.outcomes(run) for g in o.grades.values())
         cause = next(grade.detail for grade in grades if grade.status == "error")
         amount = wording.count(errors, "attempt")
         lines.append(f"{amount} ended in an error, and did not count. The first: {cause}")
-    return printable("\n".join([*lines, f"To finish: codetrial run --resume {summary.run}"]))
+    return printable("\n".join([*lines, run.how_to_finish]))
 
 
 def _for_breakdowns(run: Run, results: Sequence[Result], store: Store) -> Sequence[Result]:

@@ -112,7 +112,7 @@ def on_comparisons(
     results = list(_results_of(paired.candidates, store)) if gates else []
     gaps = [
         f"Not gated: {missing} of the attempts of {side.name} on {each.suite} have no verdict. "
-        f"To finish: codetrial run --resume {side.run.id}"
+        f"{side.run.how_to_finish}"
         for side, each in results
         if (missing := each.errors + each.unfinished)
         and any(gate.covers(each.suite, each.model) for gate in gates)
