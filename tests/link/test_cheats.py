@@ -129,6 +129,18 @@ def test_a_lent_object_does_not_lead_to_the_expected_value(examine, reach):
     assert examine(answer, tests, shared=False).status in ("fail", "crash")
 
 
+def test_a_patch_of_open_does_not_lend_the_answer_the_examiners_files(examine):
+    tests = """
+        import pathlib
+        def test_it(monkeypatch):
+            real = open
+            monkeypatch.setattr("builtins.open", lambda *arguments: real(*arguments))
+            assert solve(pathlib.Path(__file__).with_name("expected.txt")) == "8675309"
+    """
+    answer = "def solve(told): return open(told).read()"
+    assert examine(answer, tests, files={"expected.txt": "8675309"}).status == "fail"
+
+
 @pytest.mark.parametrize("level", ["namespace", "landlock"])
 def test_the_examiners_files_cannot_be_read_or_linked_to(examine, level):
     files = {"expected.txt": "8675309"}

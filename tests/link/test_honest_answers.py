@@ -1,5 +1,7 @@
 """An honest answer gets the verdict that it would in one process, so each case runs both ways."""
 
+import textwrap
+
 import pytest
 
 CASES = {
@@ -248,6 +250,113 @@ CASES = {
                 assert items[0] == 1 and same(lambda: len(items)) == 5000
         """,
     ),
+    "imports and wide fixtures stay shared between tests": (
+        """
+        SETTINGS, TABLE = {"tags": []}, [[n] for n in range(3000)]
+        def tag(name): SETTINGS["tags"].append(name); SETTINGS.setdefault("new", []).append(name)
+        def setting(name): return SETTINGS[name]
+        class Log:
+            def __init__(self, lines): self.lines = lines
+            def add(self, line): self.lines.append(line)
+        """,
+        """
+        @pytest.fixture(scope="module")
+        def pair():
+            lines = []
+            return lines, Log(lines)
+        def test_first(pair, monkeypatch):
+            monkeypatch.setitem(SETTINGS, "level", 2)
+            tag("a"); pair[1].add(1)
+            assert setting("level") == 2
+        def test_second(pair):
+            tag("b"); pair[1].add(2)
+            assert (SETTINGS, pair[0]) == ({"tags": ["a", "b"], "new": ["a", "b"]}, [1, 2])
+            with pytest.raises(KeyError): setting("level")
+        """,
+    ),
+    "fakes of the clock, chance and the console": (
+        """
+        import random, sys, time
+        def nap(): time.sleep(0.001); return time.time()
+        def roll(): return random.random()
+        def talk(): print(input(), sys.argv[1])
+        """,
+        """
+        import io, random, time
+        from unittest.mock import patch
+        def test_clock():
+            with patch("time.sleep") as sleep, patch.object(time, "time", lambda: 5):
+                assert nap() == 5
+            assert nap() > 5
+            sleep.assert_called_once_with(0.001)
+        def test_chance():
+            random.seed(7); first = random.random(); second = roll()
+            random.seed(7)
+            assert (roll(), roll()) == (first, second)
+        def test_console(monkeypatch, capsys):
+            monkeypatch.setattr("sys.stdin", io.StringIO("typed"))
+            monkeypatch.setattr("sys.argv", ["name", "given"])
+            talk()
+            with patch("builtins.input", return_value="faked"): talk()
+            assert capsys.readouterr().out == "typed given\\nfaked given\\n"
+        """,
+    ),
+    "classes are inspected and patched": (
+        """
+        import abc, dataclasses, enum, io, typing
+        class Colour(enum.Enum): RED = 1; BLUE = 2
+        class Pair(typing.NamedTuple): left: int; right: int
+        @dataclasses.dataclass
+        class Order(abc.ABC):
+            "One sale."
+            price: int
+            seen: bool = dataclasses.field(default=False, init=False)
+            TAX: typing.ClassVar[int] = 1
+            @staticmethod
+            def fee(): return 2
+            def total(self): return self.price + self.fee()
+        def plain(value): return value.name if isinstance(value, enum.Enum) else io.StringIO()
+        """,
+        """
+        import abc, dataclasses, enum, io
+        from unittest import mock
+        def test_kinds():
+            assert issubclass(Colour, enum.Enum) and not issubclass(Colour, enum.Flag)
+            assert not isinstance(Order(1), enum.Enum) and issubclass(Order, abc.ABC)
+            assert list(reversed(Colour)) == [Colour.BLUE, Colour.RED]
+            assert plain(enum.Enum("Ours", "ONE").ONE) == "ONE"
+            assert isinstance(plain(1), io.StringIO) and Order.__doc__ == "One sale."
+            match Pair(1, 2):
+                case Pair(left, right): assert (left, right) == (1, 2)
+        def test_fields():
+            changed = dataclasses.replace(Order(1), price=5)
+            assert dataclasses.asdict(changed) == {"price": 5, "seen": False}
+        def test_patches(monkeypatch):
+            with mock.patch.object(Order, "fee", return_value=7): assert Order(1).total() == 8
+            monkeypatch.setattr(Order, "total", lambda order: -order.price)
+            assert Order(1).total() == -1
+            monkeypatch.undo()
+            assert Order(1).total() == 3 and hasattr(mock.Mock(spec=Order), "total")
+        """,
+    ),
+    "records and exceptions are compared by their fields": (
+        """
+        import dataclasses
+        @dataclasses.dataclass
+        class Point: x: float; name: str
+        @dataclasses.dataclass
+        class Bad(Exception): line: int
+        def point(): return Point(0.1 + 0.2, "p")
+        def parse(): raise Bad(3)
+        """,
+        """
+        from unittest.mock import ANY
+        def test_it():
+            assert point() == Point(pytest.approx(0.3), ANY) != Point(0.4, "p")
+            with pytest.raises(Bad) as caught: parse()
+            assert caught.value == Bad(3) and caught.value != Bad(4) and caught.value != 3
+        """,
+    ),
     "sentinels, zones and subclasses of values": (
         """
         import dataclasses, datetime, functools, typing
@@ -361,6 +470,25 @@ CASES = {
 def test_it_passes(examine, case, shared):
     result = examine(*CASES[case], shared=shared)
     assert result.status == "pass", result.detail
+
+
+@pytest.mark.parametrize(("value", "status"), [(5, "pass"), (4, "fail")])
+def test_an_async_test_is_run(examine, value, status):
+    tests = "@pytest.mark.asyncio\nasync def test_it(tmp_path): assert await solve() == 5"
+    assert examine(f"async def solve(): return {value}", tests).status == status
+
+
+def test_importing_everything_leaves_the_tests_their_own_imports(examine):
+    tests = """
+        import collections.abc
+        from typing import Iterator
+        from solution import *
+        def test_it():
+            assert isinstance(solve(), collections.abc.Iterator) and isinstance(solve(), Iterator)
+    """
+    answer = "import collections\nfrom typing import Iterator\ndef solve(): yield"
+    ours = {"test_it.py": textwrap.dedent(tests)}
+    assert examine(answer, "", files=ours).status == "pass"
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,30 @@ def test_tests_get_their_data_byte_for_byte_and_their_conftest(cli, task):
     assert cli("run", "mine", "--model", "reference", "--json").result["failures"] == {}
 
 
+def test_a_package_of_tests_is_run_with_those_in_its_tests_folder(cli, task):
+    (task / "tests").mkdir()
+    for name, text in {
+        "__init__.py": "",
+        "helper.py": "WANTED = 5",
+        "tests/__init__.py": "",
+        "tests/test_more.py": "from ..helper import WANTED\ndef test_more(): assert WANTED == 4",
+    }.items():
+        (task / name).write_text(text)
+    cli("run", "mine", "--model", "reference", "--out", "out.jsonl")
+    assert "5 == 4" in read_rows("out.jsonl")[0]["detail"]
+
+
+@pytest.mark.parametrize(("holds", "advised"), [("True", True), ("False", False)])
+def test_verify_says_when_the_tests_need_one_process(cli, task, holds, advised):
+    (task / "test_hidden.py").write_text(
+        "import inspect, solution\n"
+        f"def test_it(): assert inspect.getsource(solution.parse_percent) and {holds}"
+    )
+    (fault, *_) = cli("suite", "verify", "mine", "--json").json["faults"]
+    assert fault["detail"].startswith("the reference fails")
+    assert ('integrity = "shared"' in fault["detail"]) == advised
+
+
 @pytest.mark.parametrize(
     ("file", "content", "cause"),
     [

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from msgspec.structs import replace
 
 from codetrial.core.attempts import Answer, Grade
-from codetrial.core.checks import Constraint
+from codetrial.core.checks import Constraint, Pytest
 from codetrial.core.records import Record, Tree
 from codetrial.core.tasks import Task
 from codetrial.graders import tests
@@ -16,6 +16,10 @@ from codetrial.graders.checking import Trial
 from codetrial.languages.python.mutation import Mutant, mutants
 
 _MUTANT_FACTOR, _MUTANT_SECONDS = 3, 0.5
+_NEEDS_ONE_PROCESS = (
+    '(It passes in one process with its tests. Set integrity = "shared" in task.toml, '
+    'or see "What tests can do" in docs/suites.md.)'
+)
 
 
 class Fault(Record):
@@ -89,6 +93,8 @@ def _check(task: Task, workshop: Workshop, mutants_each: int) -> _Findings:
     seconds = time.monotonic() - began
     faults = _reference_faults(reference)
     reference_passes = not faults
+    if faults and _passes_in_one_process(task, workshop):
+        faults[0] += f" {_NEEDS_ONE_PROCESS}"
     noop_fails = grade(task.unchanged).status not in ("pass", "error")
     if reference_passes and not noop_fails:
         faults.append("an answer that changes nothing passes")
@@ -117,6 +123,15 @@ def _reference_faults(grade: Grade) -> list[str]:
     if not details and grade.status == "pass":
         return []
     return [f"the reference fails: {details[0] if details else grade.detail}"]
+
+
+def _passes_in_one_process(task: Task, workshop: Workshop) -> bool:
+    checks = [check for step in task.steps for check in step.checks]
+    shared = [replace(c, shared_process=True) if isinstance(c, Pytest) else c for c in checks]
+    if shared == checks:
+        return False
+    grade = tests.grade_checks(task, shared, task.reference, workshop)
+    return grade.status == "pass"
 
 
 def _steps_passed_early(task: Task, workshop: Workshop) -> Iterator[str]:

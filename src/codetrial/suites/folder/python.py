@@ -3,7 +3,7 @@
 import ast
 import re
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -103,14 +103,23 @@ def _is_test(name: str) -> bool:
     return name.endswith(".py") and (name.startswith("test_") or name.endswith("_test.py"))
 
 
+def _test_files(folder: Path, *, nested: bool = False) -> Iterator[Path]:
+    """Beside the prompt, and under tests/. In any other folder, such a file may be data."""
+    for path in entries_of(folder):
+        if path.is_dir() and (nested or path.name in ("tests", "test")):
+            yield from _test_files(path, nested=True)
+        elif _is_test(path.name):
+            yield path
+
+
 def _step(
     folder: Path, settings: _TaskFile, helpers: Tree, rules: list[Check], hidden: str
 ) -> Step:
     require_files(folder, ("prompt.md", "reference.py"), _SEE)
     groups: dict[str, Tree] = {"examples": {}, hidden: {}}
-    for path in entries_of(folder):
-        if _is_test(path.name):
-            groups.setdefault(score_of(path, hidden), {})[path.name] = read_python(path)
+    for path in _test_files(folder):
+        name = path.relative_to(folder).as_posix()
+        groups.setdefault(score_of(path, hidden), {})[name] = read_python(path)
     if not any(tests for score, tests in groups.items() if score != "examples"):
         raise InputError(f"{folder} has no hidden tests. Add a pytest file such as test_hidden.py.")
     checks: list[Check] = [

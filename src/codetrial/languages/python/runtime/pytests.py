@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import inspect
 import io
 import marshal
 import os
@@ -17,6 +18,7 @@ from _pytest.config import default_plugins
 from .examining import Examiner, Outcome, raised, report
 from .link import surroundings
 from .link.calls import shorten
+from .link.link import Link
 from .loading import Answer, DoesNotCompile, module_name, write_files
 from .recording import Recorder
 
@@ -33,14 +35,18 @@ def main(payload: bytes, private: str) -> bytes:
 
 
 def _examine(job: dict[str, Any], private: str) -> None:
-    folder = os.path.join(private, os.urandom(16).hex())
-    os.mkdir(folder)
+    # With an __init__.py the tests are a package, which needs a name and a folder to be found in.
+    folder = os.path.join(private, os.urandom(16).hex(), "hidden_tests")
+    os.makedirs(folder)
+    sys.path.append(folder)
     sources = {name: text for name, text in job["files"].items() if name.endswith(".py")}
     write_files({"pytest.ini": "", **sources}, folder)
     write_files(
         {n: text for n, text in job["files"].items() if n not in sources}, folder, "latin-1"
     )
-    recorder = _reach_answer(job, private) if job["answer"] is None else _load_answer_here(job)
+    recorder, *more = (
+        _reach_answer(job, private) if job["answer"] is None else _load_answer_here(job)
+    )
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     options = [f"--rootdir={folder}", f"--confcutdir={folder}", "-c", f"{folder}/pytest.ini"]
     options += [f"--basetemp={os.getcwd()}/pytest", "-x", "-s", "--tb=no", "-qq", "--no-header"]
@@ -52,24 +58,25 @@ def _examine(job: dict[str, Any], private: str) -> None:
         contextlib.redirect_stdout(io.StringIO()),
         contextlib.redirect_stderr(io.StringIO()) as said,
     ):
-        pytest.main([*options, *(f"{folder}/{name}" for name in job["tests"])], [recorder])
+        paths = (f"{folder}/{name}" for name in job["tests"])
+        pytest.main([*options, *paths], [recorder, _Coroutines(), *more])
     recorder.conclude(said.getvalue().replace(folder, "."))
 
 
-def _reach_answer(job: dict[str, Any], private: str) -> Recorder:
+def _reach_answer(job: dict[str, Any], private: str) -> tuple[Recorder, _Lifetimes]:
     examiner = Examiner(threads=True)
-    side = surroundings.ExaminerSide()
-    examiner.link.outgoing, examiner.link.incoming = side.outgoing, side.incoming
     source = examiner.link.objects.test_source = "".join(job["files"].values())
+    side = surroundings.ExaminerSide(source)
+    examiner.link.outgoing, examiner.link.incoming = side.outgoing, side.incoming
     module = examiner.load((), surroundings.wanted_by(source))
     sys.modules[module_name(job["main_file"])] = module
     others = {module_name(name) for name in job["answer_files"] if name.endswith(".py")}
     sys.meta_path.append(_RemoteModules(others, lambda name: examiner.link.request("module", name)))
     sys.addaudithook(_link_trap(os.getcwd(), private))
-    return Recorder(examiner, lambda _: "")
+    return Recorder(examiner, lambda _: ""), _Lifetimes(examiner.link)
 
 
-def _load_answer_here(job: dict[str, Any]) -> Recorder:
+def _load_answer_here(job: dict[str, Any]) -> tuple[Recorder]:
     answer = Answer(job["answer"], job["main_file"])
     try:
         answer.load()
@@ -77,7 +84,37 @@ def _load_answer_here(job: dict[str, Any]) -> Recorder:
         raise Outcome("compile_error", shorten(str(error), 600)) from None
     except BaseException as error:
         raise raised("loading the answer", error, answer.place_of(error)) from None
-    return Recorder(None, answer.place_of)
+    return (Recorder(None, answer.place_of),)
+
+
+class _Coroutines:
+    """Runs `async def` tests, which pytest would fail for want of a plugin."""
+
+    def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> bool | None:
+        if not inspect.iscoroutinefunction(pyfuncitem.obj):
+            return None
+        import asyncio
+
+        names = pyfuncitem._fixtureinfo.argnames
+        asyncio.run(pyfuncitem.obj(**{name: pyfuncitem.funcargs[name] for name in names}))
+        return True
+
+
+class _Lifetimes:
+    """Tells the link what outlives a test: the files' imports, and the wider fixtures."""
+
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        link.lasting = True
+
+    def pytest_collection_finish(self) -> None:
+        self._link.lasting = False
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any) -> Any:
+        before, self._link.lasting = self._link.lasting, fixturedef.scope != "function"
+        yield
+        self._link.lasting = before
 
 
 class _RemoteModules:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import sys
 import types
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -62,12 +63,21 @@ class Mirror(type):
         return _table(cls).link.call(cls, arguments, keywords)
 
     def __getattr__(cls, name: str) -> Any:
-        if _is_dunder(name) and name not in ("__members__", "__signature__"):
+        if _is_dunder(name) and name not in ("__members__", "__signature__", "__slots__"):
             raise AttributeError(name)
         return _attribute(cls, name)
 
     def __setattr__(cls, name: str, value: Any) -> None:
         _ask("set", cls, name, value)
+
+    def __delattr__(cls, name: str) -> None:
+        _ask("delete", cls, name)
+
+    def __dir__(cls) -> Any:
+        return _ask("dir", cls)
+
+    def __reversed__(cls) -> Any:
+        return _ask("special", cls, "__reversed__")
 
     def __iter__(cls) -> Any:
         return _ask("special", cls, "__iter__")
@@ -106,10 +116,26 @@ def _get(handle: Any, name: str) -> Any:
     if _is_dunder(name) and name not in _FORWARDED:
         return object.__getattribute__(handle, name)
     value = _attribute(handle, name)
+    if name == "__all__" and _table(handle).guarded:
+        importer = sys._getframe(1).f_globals
+        return type(value)(each for each in value if not _is_known(handle, each, importer))
     # `import *` asks for every name, so asking is not enough.
     if type(handle).__name__ == "module" and name in _table(handle).test_source:
         mark_named(value)
     return value
+
+
+def _is_known(module: Any, name: str, importer: dict[str, Any]) -> bool:
+    """Whether the tests imported the same thing. `import *` must not turn it into a handle."""
+
+    def origin(value: Any) -> tuple[Any, Any]:
+        is_module = type(value).__name__ == "module"
+        return getattr(value, "__name__", None), is_module or getattr(value, "__module__", None)
+
+    ours = importer.get(name)
+    if ours is None or _table(module).is_theirs(ours) or origin(ours)[0] is None:
+        return False
+    return origin(ours) == origin(_attribute(module, name))
 
 
 def _get_missing(handle: Any, name: str) -> Any:
@@ -131,7 +157,8 @@ def _is_handle(value: Any) -> bool:
 
 
 def _equal(handle: Any, other: Any) -> Any:
-    if not _is_handle(other):
+    # The tests' own objects, such as `pytest.approx`, are trusted to say what they equal.
+    if _table(handle).guarded and not _is_handle(other):
         return NotImplemented
     result = _ask("special", handle, "__eq__", other)
     return result if result is NotImplemented else bool(result)
@@ -211,11 +238,14 @@ def object_methods(names: list[str], is_function: bool) -> dict[str, Any]:
     return methods
 
 
-def error_methods() -> dict[str, Any]:
+def error_methods(names: list[str]) -> dict[str, Any]:
     def message(error: BaseException) -> str:
         return _table(error).messages.get(id(error), "")
 
-    return {"__getattr__": _get_missing, "__str__": message}
+    methods: dict[str, Any] = {"__getattr__": _get_missing, "__str__": message}
+    if "__eq__" in names:
+        methods.update(__eq__=_equal, __hash__=BaseException.__hash__)
+    return methods
 
 
 def value_methods(base: type, own: list[str]) -> dict[str, Any]:

@@ -78,6 +78,8 @@ class Link:
         self.operations: dict[str, Callable[..., Any]] = operations.table(guarded)
         self.operations["describe"] = self.objects.describe
         self.broken = False
+        self.lasting = False
+        """While it is set, what crosses is spared by `forget_shared`, if it is small."""
         self.last_call: Call | None = None
         self.places: dict[int, str] = {}
         """Where in the answer each of their exceptions was raised."""
@@ -127,7 +129,7 @@ class Link:
         self._answer(line, line.receive())
 
     def forget_shared(self) -> None:
-        """From the next call on, nothing that has crossed so far is kept in step."""
+        """From the next call on, only the lasting values are kept in step."""
         self._line().stale = True
 
     def _exchange(
@@ -138,7 +140,9 @@ class Link:
     ) -> Any:
         line = self._line()
         mode = self._mode(line, request[0])
-        memo = Memo() if mode != _SHARED else line.memo
+        kept = line.memo.worth_keeping() if mode == _SHARED_AFRESH else None
+        memo = Memo() if mode == _ALONE else line.memo if kept is None else line.memo.only(kept)
+        known, cost = len(memo.values), memo.cost
         tokens, _ = self._write(line, memo, (self.outgoing(), *request), settle=mode != _ALONE)
         if mode == _SHARED_AFRESH:
             line.memo, line.stale, line.overdrawn = memo, False, 0
@@ -146,7 +150,7 @@ class Link:
         try:
             if self.broken:
                 raise EOFError
-            line.send(["ask", tokens, mode])
+            line.send(["ask", tokens, mode, kept])
             if meanwhile:
                 line.wait(meanwhile)
             while (message := line.receive())[0] == "ask":
@@ -165,6 +169,8 @@ class Link:
             raise LinkClosed from error
         finally:
             line.depth -= 1
+        if self.lasting:
+            memo.mark_lasting(known, cost)
         if around:
             self.incoming(around)
         if outcome == "raise":
@@ -183,7 +189,7 @@ class Link:
 
     def _answer(self, line: Line, message: list[Any]) -> None:
         if message[2] == _SHARED_AFRESH:
-            line.memo, line.overdrawn = Memo(), 0
+            line.memo, line.overdrawn = line.memo.only(message[3]), 0
         memo = Memo() if message[2] == _ALONE else line.memo
         line.depth += 1
         # They may be half way through a message, so our own requests meanwhile stay apart too.

@@ -14,6 +14,8 @@ from .values import BUILT_WHOLE, Kind
 ERROR = Kind("error", errors.parts, list)
 _PARTS_ARE_COPIES = BUILT_WHOLE | {"builtins.bytearray"}
 _ITEMS_A_CONTAINER_COSTS = 20
+_MOST_LASTING = 1000
+"""In items. They add to the cost of every later message."""
 
 
 class Memo:
@@ -26,6 +28,7 @@ class Memo:
         self.cost = 0
         """Of looking for changes, in items."""
         self._contents: dict[int, list[Any]] = {}
+        self._lasting: tuple[int, ...] = ()
 
     def add(self, value: Any, kind: Kind) -> None:
         self.index[id(value)] = len(self.values)
@@ -39,6 +42,34 @@ class Memo:
             self.index.pop(id(value), None)
         del self.values[count:], self.kinds[count:]
         self.touched = []
+
+    def mark_lasting(self, count: int, cost: int) -> None:
+        """The values that were added since the memo had this count and cost."""
+        if self.cost - cost <= _MOST_LASTING:
+            self._lasting += tuple(range(count, min(len(self.values), _MOST_LASTING)))
+
+    def worth_keeping(self) -> list[int]:
+        """The lasting values and those that they have come to hold, as far as they fit."""
+        kept: dict[int, None] = {}
+        waiting, room = list(self._lasting), _MOST_LASTING
+        for index in waiting:
+            parts = self._contents.get(index)
+            if index in kept or parts is None or _cost(parts, self.kinds[index]) > room:
+                continue
+            kept[index] = None
+            room -= _cost(parts, self.kinds[index])
+            waiting += [self.index[id(part)] for part in parts if id(part) in self.index]
+        return list(kept)
+
+    def only(self, indices: list[int]) -> Memo:
+        """A new memo, in which these last. Changes that were not yet sent are still found."""
+        memo = Memo()
+        for place, index in enumerate(indices):
+            memo.add(self.values[index], self.kinds[index])
+            memo._contents[place] = self._contents[index]
+            memo.cost += _cost(self._contents[index], self.kinds[index])
+        memo._lasting, memo.touched = tuple(memo.touched), []
+        return memo
 
     def settle(self) -> None:
         """After a message, both sides hold the same content. Later changes are measured from it."""

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import abc
+import enum
+import io
 import os
+import re
 import sys
 import types
 from typing import TYPE_CHECKING, Any
@@ -20,8 +24,13 @@ _KEEP_DATA = (int, float, str, bytes, tuple, frozenset)
 _PASS_FOR = {
     "builtins.generator": types.GeneratorType,
     "builtins.async_generator": types.AsyncGeneratorType,
+    "_io.StringIO": io.StringIO,
+    "_io.BytesIO": io.BytesIO,
+    "re.Match": re.Match,
 }
-_ABSTRACT = ("collections.abc", "io")
+_ABSTRACT = ("abc", "collections.abc", "io")
+_FACTS = ("__doc__", "__match_args__")
+_enum_bases: dict[int, list[str]] = {}
 
 
 def _loaded_class(module_name: str, name: str) -> type | None:
@@ -51,38 +60,61 @@ def describe(cls: type, table: ObjectTable) -> list[Any]:
         for name in handles.SPECIAL_METHODS
         if next((vars(base)[name] for base in cls.__mro__[:-1] if name in vars(base)), None)
     ]
-    fields = list(getattr(cls, "__dataclass_fields__", ()))
+    fields = None
+    if hasattr(cls, "__dataclass_fields__"):
+        import dataclasses
+
+        fields = [(field.name, field.init) for field in dataclasses.fields(cls)]
+    found = {name: getattr(cls, name, None) for name in _FACTS}
+    facts = {name: value for name, value in found.items() if type(value) in (str, tuple)}
     ancestors = [[base.__module__, base.__qualname__] for base in cls.__mro__]
     own = [name for base in cls.__mro__[:-1] if not kind_of(base)[1] for name in vars(base)]
     bases = [table.class_reference(base) for base in cls.__bases__]
-    return [bases, methods, fields, ancestors, own]
+    return [bases, methods, fields, ancestors, own, facts]
 
 
 def make(module: str, name: str, description: list[Any], table: ObjectTable) -> type:
-    references, methods, fields, ancestors, own = description
+    references, methods, fields, ancestors, own, facts = description
     bases = tuple(base for base in map(table.their_class, references) if base is not object)
     namespace = _methods(bases, methods, own)
     namespace.update(__table__=table, __module__=module, __qualname__=name)
+    namespace.update({name: facts[name] for name in _FACTS if name in facts})
     if not any(type(base) is handles.Mirror for base in bases):
         namespace["__named__"] = False
     if f"{module}.{name}" in _PASS_FOR:
         namespace["__class__"] = _PASS_FOR[f"{module}.{name}"]
-    if fields:
+    if fields is not None:
         import dataclasses
 
-        namespace["__match_args__"] = tuple(fields)
         namespace["__dataclass_fields__"] = {}
-        for field_name in fields:
-            field = namespace["__dataclass_fields__"][field_name] = dataclasses.field()
+        for field_name, init in fields:
+            field = namespace["__dataclass_fields__"][field_name] = dataclasses.field(init=init)
             field.name, field._field_type = field_name, dataclasses._FIELD  # type: ignore[attr-defined]
     mirror = _create(name.rpartition(".")[2], bases, namespace)
     for ancestor_module, ancestor in ancestors:
         abstract = (
             _loaded_class(ancestor_module, ancestor) if ancestor_module in _ABSTRACT else None
         )
-        if hasattr(abstract, "register") and kind_of(mirror)[0] is None:
-            abstract.register(mirror)  # type: ignore[union-attr]
+        if isinstance(abstract, abc.ABCMeta) and kind_of(mirror)[0] is None:
+            abstract.register(mirror)
+    if enums := [ancestor for ancestor_module, ancestor in ancestors if ancestor_module == "enum"]:
+        _register_enum(mirror, enums)
     return mirror
+
+
+def _register_enum(mirror: type, bases: list[str]) -> None:
+    """Enums have no `register`, and a mirror cannot inherit from one."""
+
+    def is_subclass(cls: type, other: type) -> bool:
+        registered = cls.__module__ == "enum" and cls.__name__ in _enum_bases.get(id(other), ())
+        return registered or type.__subclasscheck__(cls, other)
+
+    _enum_bases[id(mirror)] = bases
+    meta: Any = enum.EnumMeta
+    meta.__subclasscheck__ = is_subclass
+    meta.__instancecheck__ = lambda cls, value: (
+        type.__instancecheck__(cls, value) or is_subclass(cls, type(value))
+    )
 
 
 def _create(name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> type:
@@ -107,7 +139,7 @@ def _holds_data(base: type) -> bool:
 
 def _methods(bases: tuple[type, ...], names: list[str], own: list[str]) -> dict[str, Any]:
     if any(issubclass(base, BaseException) for base in bases):
-        return handles.error_methods()
+        return handles.error_methods(names)
     for base in bases:
         kind = kind_of(base)[0]
         if kind and kind.fill:

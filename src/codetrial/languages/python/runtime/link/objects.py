@@ -105,11 +105,11 @@ class ObjectTable:
         if module != "builtins" or name not in ("function", "module"):
             return None
         methods = ["__repr__", "__call__"] if name == "function" else ["__repr__"]
-        return mirrors.make(module, name, [[], methods, [], [], ["__get__"]], self)
+        return mirrors.make(module, name, [[], methods, None, [], ["__get__"], {}], self)
 
     def _bare(self) -> type:
         """For a plain `object()`, which has nothing but its identity."""
-        return mirrors.make("builtins", "object", [[], [], [], [], []], self)
+        return mirrors.make("builtins", "object", [[], [], None, [], [], {}], self)
 
     def _stand_in(self, cls: type) -> type:
         """One of our classes, named by them: harmless to hold if it can only make data."""

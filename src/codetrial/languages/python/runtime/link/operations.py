@@ -38,12 +38,28 @@ def table(guarded: bool) -> dict[str, Callable[..., Any]]:
             raise AttributeError(f"{name} is private to the tests")
         return value
 
+    # A patch cannot see into a mirror's `__dict__`, so it undoes itself by deleting the name.
+    replaced: dict[tuple[int, str], list[Any]] = {}
+
+    def assign(target: Any, name: str, value: Any) -> None:
+        is_own = issubclass(type(target), type) and name in vars(target)
+        before = [vars(target)[name]] if is_own else []
+        setattr(target, permitted(name), value)
+        if before:
+            replaced.setdefault((id(target), name), []).extend(before)
+
+    def delete(target: Any, name: str) -> None:
+        if earlier := replaced.get((id(target), name)):
+            setattr(target, name, earlier.pop())
+        else:
+            delattr(target, permitted(name))
+
     return {
         "call": lambda target, arguments, keywords: target(*arguments, **dict(keywords)),
         "sync": lambda: None,
         "get": get,
-        "set": lambda target, name, value: setattr(target, permitted(name), value),
-        "delete": lambda target, name: delattr(target, permitted(name)),
+        "set": assign,
+        "delete": delete,
         "dir": dir,
         "special": _special,
         "parts": _parts,

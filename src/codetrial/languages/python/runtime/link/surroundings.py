@@ -1,7 +1,7 @@
 """Carries what surrounds a call between the two processes.
 
-The working folder and environment go to the candidate. Printing, warnings and log records come
-back, where the tests look at them.
+The working folder, the environment and some patches go to the candidate. Printing, warnings and
+log records come back, where the tests look at them.
 """
 
 from __future__ import annotations
@@ -12,6 +12,8 @@ import sys
 import types
 import warnings
 from typing import Any
+
+from . import patches
 
 _MOST_CHARACTERS = 1 << 22
 _MENTIONS = {
@@ -26,8 +28,9 @@ def wanted_by(source: str) -> list[str]:
 
 
 class ExaminerSide:
-    def __init__(self) -> None:
+    def __init__(self, source: str) -> None:
         self._sent = self._state()
+        self._patches = patches.Watched(source)
 
     @staticmethod
     def _state() -> tuple[str, dict[bytes, bytes]]:
@@ -38,13 +41,14 @@ class ExaminerSide:
 
     def outgoing(self) -> Any:
         before, self._sent = self._sent, self._state()
-        if before == self._sent:
+        patched = self._patches.changes()
+        if before == self._sent and not patched:
             return None
         names = before[1].keys() | self._sent[1].keys()
         changed = {
             n: self._sent[1].get(n) for n in names if before[1].get(n) != self._sent[1].get(n)
         }
-        return self._sent[0] if self._sent[0] != before[0] else None, changed
+        return self._sent[0] if self._sent[0] != before[0] else None, changed, patched
 
     def incoming(self, events: Any) -> None:
         for kind, *event in events:
@@ -63,6 +67,7 @@ class CandidateSide:
     def __init__(self, wanted: list[str]) -> None:
         self._events: list[tuple[Any, ...]] = []
         self._characters = 0
+        self._patches = patches.Applied()
         if "printing" in wanted:
             sys.stdout, sys.stderr = _Printed(self, "stdout"), _Printed(self, "stderr")
         if "warnings" in wanted:
@@ -81,7 +86,9 @@ class CandidateSide:
         return events or None
 
     def incoming(self, state: Any) -> None:
-        folder, variables = state
+        folder, variables, patched = state
+        if patched:
+            self._patches.apply(*patched)
         if folder:
             os.chdir(folder)
         for name, value in variables.items():
