@@ -113,6 +113,26 @@ def test_the_budget_is_never_passed_and_can_be_raised(cli, flags):
     assert finished.json["paid_usd"] == pytest.approx(0.6)
 
 
+def test_replies_with_no_token_counts_stay_charged_after_a_kill(cli, flags):
+    release = threading.Event()
+
+    def script(_):
+        if len(server.calls) == 3:
+            release.wait(60)
+        return Answer("no code", input_tokens=0, output_tokens=0)
+
+    with ModelServer(script) as server:
+        budget = ["--price=0,1000", "--max-tokens=100", "--budget=0.35", "--concurrency=1"]
+        command = [*COMMAND, *map(str, flags(server)), *budget]
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+            wait_until(lambda: len(server.calls) == 3)
+            process.kill()
+        release.set()
+        resumed = cli("run", "--resume", "last", "--json")
+    assert (resumed.status, len(server.calls)) == (3, 4)
+    assert resumed.json["paid_usd"] == pytest.approx(0.3)
+
+
 def test_a_budget_given_on_resuming_holds_for_later_resumes(cli, flags):
     faults = [NO_QUOTA]
     reply = Answer("no code", input_tokens=0, output_tokens=100)
@@ -123,6 +143,9 @@ def test_a_budget_given_on_resuming_holds_for_later_resumes(cli, flags):
     rescored = cli("rescore", "last", "--json")
     assert "4 attempts" in rescored.err
     assert "have no answer" in rescored.result["notes"][-1]
+    # Else a gate would pass on the two answers that there are.
+    for each in rescored, cli("rescore", "last", "--json"):
+        assert (each.status, each.result["unfinished"]) == (3, 4)
 
 
 def test_a_price_that_is_given_applies_to_cached_replies_too(cli, flags):

@@ -72,11 +72,19 @@ class Replies:
         with self._locks[int(key, 16) % _LOCKS]:
             reply = self._store.replies.find(key, self._run, own_only=not self._cache)
             if reply is None:
-                reply = stream(self._models[model], request, on_text)
+                reply = self._buy(self._models[model], request, on_text)
                 self._store.replies.add(key, self._run, reply)
             elif price and reply.usage:
                 reply = replace(reply, cost_usd=price.of(reply.usage))
         return reply
+
+    def _buy(self, model: Model, request: Request, on_text: Callable[[str], None] | None) -> Reply:
+        try:
+            return stream(model, request, on_text)
+        finally:
+            # At once, or a run that is killed and resumed would spend that money again.
+            if (take := getattr(model, "take_unbilled_usd", None)) and (usd := take()):
+                self._store.add_sitting(self._run, 0.0, usd)
 
     def stop(self) -> None:
         for model in self._models.values():

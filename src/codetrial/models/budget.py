@@ -85,6 +85,7 @@ class _Guarded:
         self._has_replied = False
         self._dearest_usd = 0.0
         self._longest_tokens = 0
+        self._unbilled_usd = 0.0
 
     @property
     def identity(self) -> str:
@@ -92,6 +93,12 @@ class _Guarded:
 
     def stop(self, reason: StopRun) -> None:
         self._budget._stop(reason)
+
+    def take_unbilled_usd(self) -> float:
+        """What was charged at its worst case since the last time, and so is in no reply's cost."""
+        with self._budget._changed:
+            taken, self._unbilled_usd = self._unbilled_usd, 0.0
+        return taken
 
     def complete(self, request: Request) -> Reply:
         return self.stream(request, None)
@@ -166,16 +173,17 @@ class _Guarded:
         with budget._changed:
             budget._held_usd.remove(held_usd)
             self._calls_in_flight -= 1
+            if cost is not None:
+                budget._spent_usd += cost
+            elif reply is not None or has_begun:
+                # A reply with no usage, or a stream that broke off, may have cost the worst case.
+                budget._spent_usd += held_usd
+                self._unbilled_usd += held_usd
             if reply is not None:
-                # A server that reports no usage may have charged the worst case.
-                budget._spent_usd += held_usd if cost is None else cost
                 self._has_replied = True
                 self._dearest_usd = max(self._dearest_usd, cost or 0.0)
                 tokens = reply.usage.output_tokens if reply.usage else 0
                 self._longest_tokens = max(self._longest_tokens, tokens)
-            elif has_begun:
-                # A stream that broke off is billed, and we are not told how much.
-                budget._spent_usd += held_usd
             budget._changed.notify_all()
 
     def _affordable(self, input_tokens: int, wanted: int, left_usd: float) -> int:
