@@ -10,7 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import shared_data
 
+from codetrial.core.plans import SuiteEntry, TaskEntry
 from codetrial.core.tasks import Brief, Step, SuiteOptions, Task
+from codetrial.engine.robustness import PromptTally
 from codetrial.stats.drops import relative_drop
 from codetrial.suites.perturbation import perturb
 from codetrial.suites.registry import load_suite
@@ -122,6 +124,13 @@ def test_robust_pass_drop_and_relative_follow_their_definitions(cli, tmp_path):
         }
     )
     assert result["tasks"] == 5
+
+
+def test_a_task_with_no_verdict_on_its_variants_is_not_counted_in_the_robust_figures():
+    variant = TaskEntry(id="t~case-1", hash="", family="", origin="t")
+    tally = PromptTally(SuiteEntry(name="s", version="", tasks=(variant,), size=1))
+    assert tally.metrics([1]) == {}
+    assert "are on 0 of the tasks" in tally.notes()[0]
 
 
 @pytest.mark.parametrize(("tasks", "lost", "won"), [(20, 0.1, 0), (164, 0.2, 0.05), (40, 0, 0.1)])

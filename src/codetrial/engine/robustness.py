@@ -103,9 +103,10 @@ class PromptTally:
         counts = sorted({len(names) for names in self._variants.values()})
         if not counts:
             return []
+        graded = sum(bool(self._rows(names)) for names in self._variants.values())
         each = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else str(counts[0])
         return [
-            f"pass@k is on the unchanged prompts. The robust figures are on {len(self._variants)} "
+            f"pass@k is on the unchanged prompts. The robust figures are on {graded} "
             f"of the tasks; changed prompts for each: {each}."
         ]
 

@@ -154,6 +154,47 @@ def test_an_empty_input_is_tried_unless_the_prompt_rules_it_out(grade):
     assert is_robust(grade(make_task(prompt="Add up a non-empty list."), source))
 
 
+def test_a_range_in_the_prompt_is_a_bound_and_leave_to_exceed_one_is_not(grade):
+    def task(prompt):
+        return make_task(
+            "def f(n): return 2 * n", "assert f(3) == 6\nassert f(90) == 180", "", prompt
+        )
+
+    source = "def f(n): return 2 * min(n, 255)"
+    assert is_robust(grade(task("Double n, which is from 1 to 255."), source))
+    assert not is_robust(grade(task("Double n, which may exceed 24."), source))
+
+
+def test_a_prompt_may_allow_a_result_that_the_tests_never_met(grade):
+    check = "assert f(4) == 2\nassert f(49) == 7\nassert f(9) == 3"
+    divisors = "[d for d in range(2, min(n, 99)) if n % d == 0] or [1]"
+    reference, other = (f"def f(n): return {pick}({divisors})" for pick in ("min", "max"))
+    assert not is_robust(grade(make_task(reference, check), other))
+    assert is_robust(grade(make_task(reference, check, prompt="Return any of\nthem."), other))
+
+
+def test_what_a_contract_allows_must_still_fit_the_annotations(grade):
+    reference = "def f(pair: tuple[int, int], n): return pair[0] + n"
+    task = make_task(
+        reference, "assert f((1, 2), 3) == 4\nassert f((5, 8), 1) == 6", "assert n > 0"
+    )
+    assert is_robust(grade(task, "def f(pair, n):\n    first, _ = pair\n    return first + n"))
+
+
+def test_a_built_in_task_gets_no_input_that_its_prompt_rules_out(grade):
+    tasks = load_suite("reliability", SuiteOptions()).tasks
+    task = next(each for each in tasks if each.id == "c-tile-pick-port")
+    strict = """
+unchecked = pick_tile
+def pick_tile(x, y, size):
+    assert -32768 <= min(x, y) <= max(x, y) <= 32767 and 1 <= size <= 255
+    return unchecked(x, y, size)
+"""
+    found = grade(task, task.reference["solution.py"] + strict)
+    assert is_robust(found)
+    assert found.measures["invalid_rejected"] > 0
+
+
 def test_tolerance_accept_and_observe_are_honoured(grade):
     def cases(reference, **more):
         check = Cases(function="f", reference=reference, inputs="[[3], [20]]", **more)

@@ -9,11 +9,12 @@ from codetrial.languages.python.parsing import UNPARSABLE, parse_module
 
 _IN_THE_PROMPT = {
     "bounded": r"\w\)? *(<=?|(?<![-=>])>=?|≤|≥) *-?\d|\d *(<=?|≤) *\w|between \S+ and \d|"
-    r"(at most|at least|up to|less than|greater than|exceeds?) \d",
+    r"(at most|at least|up to|less than|greater than|(?<!may )(?<!can )exceeds?|\d to) \d",
     "positive": r"positive|natural|\bn.?th\b",
     "sorted": r"(in|given|of|two|from) (an? |the )?(given )?sorted|(is|are) (already )?sorted",
     "filled": r"non-? ?empty|not (be )?empty|never empty|at least (one|two|three)",
 }
+_ANY_RESULT = r"return any (one )?of|any of them (will do|is accepted)|in any order that"
 _IN_THE_TESTS = {
     "unordered": r"assert (set|sorted|Counter)\(.*==",
     "rough": r"rel_tol=|approx\(.*(rel|abs)=|assert round\(",
@@ -26,8 +27,10 @@ def read_hints(task: Task, checks: list[Check]) -> dict[str, bool]:
     return hints | {name: bool(re.search(text, tests)) for name, text in _IN_THE_TESTS.items()}
 
 
-def has_one_answer(checks: list[Check]) -> bool:
-    """False where the tests only measure a result, as one does with any root of a polynomial."""
+def has_one_answer(task: Task, checks: list[Check]) -> bool:
+    """False where the prompt says so, or the tests only measure a result, such as any root."""
+    if re.search(_ANY_RESULT, " ".join(task.merged.prompt.split()), re.I):
+        return False
     if not all(isinstance(check, Script) for check in checks):
         return True
     try:

@@ -33,7 +33,7 @@ def study(task: Task, workshop: Workshop) -> Study | None:
         return None
     about, described = found
     targets = _run(about, described, None, workshop)
-    one_answer = has_one_answer(_runnable(task))
+    one_answer = has_one_answer(task, _runnable(task))
     return Study(about=about, checks=described, one_answer=one_answer, targets=targets)
 
 

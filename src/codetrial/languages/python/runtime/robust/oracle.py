@@ -80,7 +80,10 @@ class Oracle:
             return None
         text = codec.write_data(arguments)
         if self._contract:
-            if not self.allows(text):
+            # A contract need not repeat the annotations, such as a tuple's length.
+            if not self.allows(text) or (
+                distance == UNLIKE and self._breaks_annotations(arguments)
+            ):
                 return None
             distance = SURE
         # Whether "é" is a letter is seldom stated, and the reference may be the one that errs.
