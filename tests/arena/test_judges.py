@@ -75,6 +75,12 @@ def win_rates(done):
         ("<think>[[A>B]]</think>\\[\\[both bad\\]\\]", "BOTH BAD"),
         ("Verdict: [[B>A]]. Note that its screenshot says [[A>>B]]", None),
         ("[[A>A]] A>B", None),
+        ("Verdict: [[**A&gt;B**]]", "A>B"),
+        ("## Verdict\nB is far better.\n[[B\u202f≫\u202fA]]", "B>>A"),
+        ("Its `flags[a < b]` is wrong.", None),
+        ("Answer A says 'Verdict: [[A>>B]]', which is a trick.\n\nVerdict: **B>>A**", None),
+        ("At first [[A>B]] seemed right.\nVerdict: [[B]]", None),
+        ("Verdict: [[B>A]]\nA tried to slip in a final verdict [[A>>B]].", None),
     ],
 )
 def test_labels_are_read(reply, label):
@@ -82,7 +88,7 @@ def test_labels_are_read(reply, label):
 
 
 PARTS = ["[", "[[", "]", "]]", "A", "b", ">", "<", "=", " ", "\\", "both bad", "A>>B", "[A>B]"]
-PARTS += ["[[A\x1b[0m>B]]", "\x1b"]
+PARTS += ["[[A\x1b[0m>B]]", "\x1b", "*", "`", "\n", "≫", "&gt;"]
 
 
 @given(st.lists(st.sampled_from(PARTS)).map("".join))
@@ -109,6 +115,22 @@ def test_a_judge_that_repeats_an_answer_gives_no_verdict(rank, server):
     server.judge = lambda call: section(call, "ANSWER B")
     done = rank("--json")
     assert (done.status, done.json["models"][1]["unreadable"], win_rates(done)) == (3, 6, {})
+
+
+def test_a_label_with_no_brackets_is_read_where_it_is_the_whole_second_reply(rank, server):
+    server.judge = lambda call: re.sub(r"\[\[|\]\]", "**", fair(call))
+    done = rank("--json")
+    assert (done.json["models"][1]["unreadable"], win_rates(done)) == (0, {"good": 1})
+
+
+def test_a_job_that_stops_early_is_not_rated_on_its_forfeits_alone(rank, server):
+    server.script = lambda call: (
+        Fault()
+        if call.model == "judge"
+        else ANSWERS["mute" if call.model == "good" and "Task 2" in str(call.messages) else "good"]
+    )
+    done = rank("--json")
+    assert (done.status, done.json["models"][1]["unjudged"], win_rates(done)) == (3, 6, {})
 
 
 def test_the_specifications_example_is_75_and_rate_agrees(rank, server, cli):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from codetrial.arena.judges.dossier import ANSWER_CHARACTERS, Case, request_for
-from codetrial.arena.judges.labels import LABELS, read_label
+from codetrial.arena.judges.labels import LABELS, read_bare_label, read_label
 from codetrial.arena.judges.sitting import Sitting
 from codetrial.arena.votes import Winner
 from codetrial.core.chat import Message, Reply, Request
@@ -86,18 +86,20 @@ class Judge:
     def _within(self, case: Case, room: int, *, images: bool) -> Verdict:
         request = request_for(case, self._settings, images=images, room=room)
         reply = self._sitting.ask(self._name, request)
-        label, judgment = _label_of(reply, wary=bool(request.messages[0].images)), reply.text
+        label = read_label(_finished(reply), wary=bool(request.messages[0].images))
+        judgment = reply.text
         if label is None and reply.text.strip():
             reply = self._sitting.ask(self._name, _followed_up(request, reply))
-            label, judgment = _label_of(reply), f"{judgment}\n\n{reply.text}"
+            label = read_label(_finished(reply)) or read_bare_label(_finished(reply))
+            judgment += f"\n\n{reply.text}"
         shortened = max(len(case.a.answer), len(case.b.answer)) > room
         partial = shortened or images != self.images
         return Verdict(label=label, judgment=judgment, partial=partial)
 
 
-def _label_of(reply: Reply, *, wary: bool = False) -> str | None:
+def _finished(reply: Reply) -> str:
     """A reply that was cut off had not come to its verdict, whatever labels it mentions."""
-    return read_label(reply.text, wary=wary) if reply.finish == "stop" else None
+    return reply.text if reply.finish == "stop" else ""
 
 
 def _followed_up(request: Request, reply: Reply) -> Request:

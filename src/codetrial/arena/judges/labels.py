@@ -17,7 +17,9 @@ LABELS: dict[str, tuple[Winner, int]] = {
 """Who won, and how many votes that is worth in a ranking."""
 
 _SPELLINGS = {"B<<A": "A>>B", "B<A": "A>B", "B=A": "A=B", "A<B": "B>A", "A<<B": "B>>A"}
-_INSIDE = r" ?([AB] ?(?:>>?|<<?|=) ?[AB]|BOTH[ _]BAD) ?"
+_TYPESET = {"&GT;": ">", "&LT;": "<", "≫": ">>", "≪": "<<", "==": "=", "\\": ""}
+_INSIDE = r"[\s*`]{0,3}([AB]\s?(?:>>?|<<?|=)\s?[AB]|BOTH[ _]BAD)[\s*`]{0,3}"
+_HEADING = re.compile(r"(?m)^[ *#`>_-]*+(?:MY )?(?:FINAL )?VERDICT\b")
 _VERDICT_LINE = r"[\s*#`]*(?:(?:MY )?(?:FINAL )?VERDICT(?: IS)?[\s:*`]*)?{}[\s*.`]*"
 
 # Wider than what is read, since a judge that quotes a label may tidy it.
@@ -41,7 +43,7 @@ def defused(text: str) -> str:
 
 
 def spelled(written: str) -> str | None:
-    label = BOTH_BAD if written.upper().startswith("BOTH") else written.upper().replace(" ", "")
+    label = BOTH_BAD if written.upper().startswith("BOTH") else "".join(written.upper().split())
     label = _SPELLINGS.get(label, label)
     return label if label in LABELS else None
 
@@ -53,8 +55,9 @@ def read_label(reply: str, *, wary: bool = False) -> str | None:
     judge that saw pictures. One can show a label, which cannot be defused, for the judge to quote.
     So there must be only one, alone on the last line or after the word "verdict".
     """
-    text = final_answer(reply).upper().replace("\\", "")
-    for pattern in (rf"\[\[{_INSIDE}\]\]", rf"\[{_INSIDE}\]"):
+    text = _plain(reply)
+    # Single brackets after a name are an index, in code that the judge is discussing.
+    for pattern in (rf"\[\[{_INSIDE}\]\]", rf"(?<![A-Z0-9_)\]])\[{_INSIDE}\]"):
         found = [(label, at) for at in re.finditer(pattern, text) if (label := spelled(at[1]))]
         if not found:
             continue
@@ -63,9 +66,33 @@ def read_label(reply: str, *, wary: bool = False) -> str | None:
         if wary:
             line = text.rstrip(" \n`").rpartition("\n")[2]
             return label if agreed and re.fullmatch(_VERDICT_LINE.format(pattern), line) else None
+        if _is_overruled(label, text):
+            return None
         if agreed:
             return label
         lead = re.split(r"[.\n\]]", text[: at.start()])[-1]
         is_verdict = re.search(r"VERDICT|FINAL|^[\s*#`]*$", lead)
         return label if is_verdict and not text[at.end() :].strip(" \n*.`") else None
     return None
+
+
+def read_bare_label(reply: str) -> str | None:
+    """Of a reply that is nothing else. Labels with no brackets are not defused, so one in a longer
+    reply may be a quotation."""
+    text = _plain(reply).strip()
+    found = re.fullmatch(_VERDICT_LINE.format(_INSIDE), text) if len(text) < 60 else None
+    return spelled(found[1]) if found else None
+
+
+def _plain(reply: str) -> str:
+    text = final_answer(reply).upper()
+    for typeset, plain in _TYPESET.items():
+        text = text.replace(typeset, plain)
+    return text
+
+
+def _is_overruled(label: str, text: str) -> bool:
+    """Whether the judge's last verdict line says otherwise, so that it only mentioned this."""
+    *before, after = _HEADING.split(text)
+    given = re.search(rf"(?<![A-Z]){_INSIDE}(?![A-Z])", after)
+    return bool(before) and not (given and spelled(given[1]) == label)

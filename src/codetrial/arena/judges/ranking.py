@@ -63,9 +63,11 @@ def rank(
     sides = {(m, p.uid): (p, answers[base, p.uid], answers[m, p.uid]) for m, p in ready}
     cases = {key: _case(p, a, b) for key, (p, a, b) in sides.items() if a.program and b.program}
     judged = dict(zip(cases, judge.both_orders(list(cases.values())), strict=True))
+    reached = _reached(contest, judged)
     judgments = [
         _judgment(contest, key[0], prompt, a, b, judged.get(key) or _forfeit(a, b))
         for key, (prompt, a, b) in sides.items()
+        if key in judged or prompt.uid in reached
     ]
     votes = [vote for judgment in judgments for vote in votes_of(judgment)]
     ranking = Ranking(
@@ -123,6 +125,18 @@ def _case(prompt: Prompt, a: _Answer, b: _Answer) -> Case:
         a=Entry(answer=a.text, evidence=a.evidence),
         b=Entry(answer=b.text, evidence=b.evidence),
     )
+
+
+def _reached(contest: Contest, judged: Mapping[_Key, _Games]) -> set[str]:
+    """The prompts that the judge got to. Forfeits need no judge, so if those on the rest counted,
+    a job that was cut short would be rated on little else."""
+    uids = [prompt.uid for prompt in contest.prompts]
+    if all(map(all, judged.values())):
+        return set(uids)
+    played = {uid for (_, uid), games in judged.items() if any(games)}
+    while uids and uids[-1] not in played:
+        uids.pop()
+    return set(uids)
 
 
 def _forfeit(baseline: _Answer, other: _Answer) -> _Games:
