@@ -41,6 +41,9 @@ MASK = Mask([*(Entrant(model=m) for m in MODELS), Entrant(model="openai/x", hide
         ),
         ("```python\nopenai_key = 1\n```", "```python\n#_key = 1\n```"),
         ("```js\nclass myQwenBot {}\n```", "```js\nclass my#Bot {}\n```"),
+        ("Open AI built me", "# built me"),
+        ("```html\n© 2025 Google Gemini\n```", "```html\n© 2025 #\n```"),
+        ("```html\nMade with ♥ by Gemini\n```", "```html\nMade with ♥ by #\n```"),
         ("Meet GPTDemo, on qwen3:32b.", "Meet #Demo, on #."),
     ],
 )
@@ -76,6 +79,13 @@ def test_hiding_names_does_not_change_what_a_program_does(code):
     exec(shown, names)
     assert names["result"] == 7
     assert not any(name in shown.lower() for name in ("claude", "gpt"))
+
+
+@pytest.mark.parametrize("layout", ["{}", "Here: ```python\n{}```", "- ```python\n{}```"])
+def test_code_is_told_from_prose_as_it_is_when_it_runs(layout):
+    mask = Mask([Entrant(model=f"openai/{name}") for name in ("llama-3", "phi-4")])
+    reply = layout.format("phi = 1.6\nmeta = 2\nprint(phi * meta)\n")
+    assert mask.apply(f"{reply}\nGreetings from Meta.") == f"{reply}\nGreetings from REDACTED."
 
 
 def test_a_name_that_is_an_everyday_word_goes_from_prose_but_not_from_code():

@@ -4,20 +4,25 @@ Every entrant's names go from every reply, or the gaps would show who wrote it. 
 an identifier, and in code another for each name, so that a program still runs.
 """
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from codetrial.arena.live.settings import Entrant
+from codetrial.arena.previews.blocks import find_blocks
 
 MASK = "REDACTED"
 
 # By a pattern for the model's name: words that mean nothing else, and words that also do.
 _FAMILIES = {
-    r"gpt|^o\d|codex": (("ChatGPT", "GPT", "OpenAI"), ("Codex",)),
+    r"gpt|^o\d|codex": (("ChatGPT", "GPT", "Open AI"), ("Codex",)),
     r"claude": (("Claude", "Anthropic"), ("Opus", "Sonnet", "Haiku")),
     r"gemini|gemma": (("DeepMind",), ("Gemini", "Gemma", "Google")),
     r"llama": (("Meta AI", "Code Llama"), ("Llama", "LLaMA", "Meta")),
-    r"qwen|qwq": (("Qwen", "QwQ", "Tongyi", "Alibaba Cloud", "Alibaba", "通义千问", "阿里云"), ()),
+    r"qwen|qwq": (
+        ("Qwen", "QwQ", "Tongyi", "Alibaba Cloud", "Alibaba", "通义千问", "阿里云", "阿里巴巴"),
+        (),
+    ),
     r"deepseek": (("DeepSeek", "深度求索"), ()),
     r"stral|mixtral": (("Mistral AI", "Mixtral", "Codestral", "Devstral"), ("Mistral",)),
     r"smollm": (("SmolLM", "Hugging Face"), ()),
@@ -47,10 +52,10 @@ _EDITION = (
 _HUMP = r"(?-i:(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]))"
 """Between the words of `myClaudeBot` or `GPTDemo`."""
 _CLAIM = (
-    r"\b(?:I am|I['’]m|name is|called|author|model|(?:made|created|developed|trained|built"
-    r"|generated|written|powered|coded) (?:by|with|at))\b[ :*\"'`]{1,4}"
+    r"(?:\b(?:I am|I['’]m|name is|called|author|model|(?:made|created|developed|trained|built"
+    r"|generated|written|powered|coded|designed|crafted)(?: with \S{1,12})? (?:by|with|at))\b"
+    r"|(?:©|&copy;)(?: \d{4})?)[ :*\"'`]{1,4}"
 )
-_CODE = re.compile(r"(?ms)(^[ \t]*(?:```|~~~).*?(?:^[ \t]*(?:```|~~~)[ \t]*$|\Z))")
 
 
 class Mask:
@@ -68,7 +73,8 @@ class Mask:
         known = [word for own, shared in _FAMILIES.values() for word in (*own, *shared)]
         self._anywhere = re.compile(_any_of(distinct, edge=_HUMP), re.IGNORECASE)
         self._in_prose = re.compile(_any_of(ambiguous), re.IGNORECASE)
-        self._claimed = re.compile(f"({_CLAIM}){_any_of([*ambiguous, *known])}", re.IGNORECASE)
+        anyone = _any_of([*ambiguous, *known])
+        self._claimed = re.compile(f"({_CLAIM}){anyone}(?: {anyone})?", re.IGNORECASE)
         self._tail = max(map(len, [*distinct, *known])) + 16
 
     def apply(self, text: str) -> str:
@@ -78,14 +84,28 @@ class Mask:
             number = numbers.setdefault(name[0], len(numbers) + 1)
             return f"{MASK}_{number}" if number > 1 else MASK
 
-        parts = _CODE.split(text)
-        parts[1::2] = (self._anywhere.sub(stand_in, code) for code in parts[1::2])
-        parts[::2] = (self._in_prose.sub(MASK, self._anywhere.sub(MASK, p)) for p in parts[::2])
-        return self._claimed.sub(rf"\1{MASK}", "".join(parts))
+        parts = (
+            self._anywhere.sub(stand_in, part)
+            if is_code
+            else self._in_prose.sub(MASK, self._anywhere.sub(MASK, part))
+            for is_code, part in _code_and_prose(text)
+        )
+        return self._claimed.sub(rf"\1{MASK}", "\n".join(parts))
 
     def so_far(self, text: str) -> str:
         """Of a reply still being written, whose end may be the start of a name."""
         return self.apply(text)[: -self._tail]
+
+
+def _code_and_prose(text: str) -> Iterator[tuple[bool, str]]:
+    """Runs of lines. Code is whatever could be run as such, with or without fences."""
+
+    def bare(line: str) -> str:
+        return " ".join(line.split()).strip("> `~")
+
+    code = {bare(line) for block in find_blocks(text) for line in block.code.split("\n")}
+    for is_code, lines in itertools.groupby(text.split("\n"), lambda line: bare(line) in code):
+        yield is_code, "\n".join(lines)
 
 
 def _names_of(model: str) -> Iterator[str]:
