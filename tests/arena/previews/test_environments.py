@@ -51,6 +51,26 @@ def test_core_web(show):
     expect(app.locator("img")).to_have_js_property("naturalWidth", 40)
 
 
+def test_a_copy_button_is_no_error(show):
+    app = show(
+        "html", "<button onclick='navigator.clipboard.writeText(1).then(() => this.append(2))'>"
+    )
+    app.get_by_role("button").click()
+    expect(app.get_by_role("button")).to_have_text("2")
+
+
+def test_a_page_finds_its_files_in_whatever_folder_it_looks(show):
+    markup = '<link rel="stylesheet" href="css/look.css"><p></p>'
+    markup += '<script type="module" src="js/main.js"></script>'
+    files = {
+        "look.css": f"p {{ color: {BLUE} }}",
+        "words.js": "export default 'Found'",
+        "src/main.js": "import word from './words.js'; document.querySelector('p').append(word)",
+    }
+    app = show("html", markup, "".join(f"```{n}\n{code}\n```\n" for n, code in files.items()))
+    expect(app.get_by_text("Found")).to_have_css("color", BLUE)
+
+
 def test_what_the_visitor_does_is_posted_to_the_parent(page, show):  # noqa: F811
     app = show("html", '<body style="margin:0;height:3000px" onclick="missing()">')
     events(page, "load")
@@ -86,6 +106,20 @@ export default function App() {
     app = show("tsx", code, "Label.jsx\n```jsx\nexport default ({ n }) => <>It's {n}</>\n```")
     app.get_by_role("button", name="It's 0").click()
     expect(app.get_by_role("button", name="It's 1")).to_have_css("background-color", BLUE)
+
+
+@pytest.mark.thorough
+def test_routes_and_the_icons_of_brands(npm, show):
+    code = """
+import { BrowserRouter, Link, Route, Routes } from "react-router-dom";
+import { Github } from "lucide-react";
+export default () => <BrowserRouter><Routes>
+  <Route path="/" element={<Link to="/code">Go</Link>} />
+  <Route path="/code" element={<Github />} />
+</Routes></BrowserRouter>"""
+    app = show("jsx", code)
+    app.get_by_role("link").click()
+    expect(app.locator("svg")).to_be_visible()
 
 
 @pytest.mark.parametrize(

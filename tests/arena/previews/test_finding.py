@@ -44,6 +44,9 @@ def fenced(tag, code):
         ("ts", "const same = <T>(a: Array<T>) => a", "typescript", "Interpreter"),
         ("js", "document.body.append('a')", "javascript", "Core Web"),
         ("js", "const window = [1]\nconsole.log(window.length)", "javascript", "Interpreter"),
+        ("js", "console.log([[1]].map(window => window.length))", "javascript", "Interpreter"),
+        ("ts", "function f(window: number[]) { window.pop() }", "typescript", "Interpreter"),
+        ("js", "(function (window) { window.stop() })(window)", "javascript", "Core Web"),
         ("mermaid", "graph TD\nA --> B", "markdown", "Mermaid"),
         ("", "sequenceDiagram\nA->>B: hi", "markdown", "Mermaid"),
         ("markdown", "# Title", "markdown", "Core Web"),
@@ -121,6 +124,26 @@ def test_a_page_is_the_program_however_long_its_script_and_style_sheet():
     script, sheet = "document.title = 'a';\n" * 9, "p { color: red; }\n" * 9
     program = find_program(fenced("css", sheet) + fenced("html", PAGE) + fenced("js", script))
     assert (program.code, program.files) == (PAGE, {"style.css": sheet, "script.js": script})
+
+
+def test_a_sample_of_the_output_is_no_file_of_the_program():
+    assert find_program(fenced("python", "print(6 * 7)") + fenced("", "42")).files == {}
+
+
+@pytest.mark.parametrize("heading", ["JavaScript", "The sketch needs the library p5.js:"])
+def test_scripts_with_no_name_are_those_that_the_page_links_to(heading):
+    page = '<script>let n = 1</script><script src="a.js"></script><script src="js/b.js"></script>'
+    first, second = "$('p').text(n);\n" * 9, "function draw() {}\n"
+    program = find_program(
+        f"{fenced('html', page)}{heading}\n```js\n{first}```\n```js\n{second}```"
+    )
+    assert (program.code.strip(), program.files) == (page, {"a.js": first, "js/b.js": second})
+
+
+def test_a_component_goes_before_the_empty_page_that_mounts_it():
+    page = PAGE.replace("<p>Hello</p>", '<div id="root"></div>')
+    program = find_program(fenced("html", page) + fenced("jsx", "export default () => <p/>"))
+    assert program.environment == "React"
 
 
 def test_the_file_that_imports_the_others_is_the_program():

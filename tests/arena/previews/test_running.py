@@ -58,6 +58,26 @@ def test_figures_are_shown_once_each(run):
     assert output.figures[1].data.startswith(b"\x89PNG") and output.stderr == ""
 
 
+@pytest.mark.thorough
+def test_an_animation_is_shown_moving_even_if_it_never_ends(run):
+    code = """
+import matplotlib
+matplotlib.use("TkAgg")
+import matplotlib.pyplot as plt
+from matplotlib.animation import FuncAnimation
+figure = plt.figure(figsize=(4, 1))
+label = figure.text(0.5, 0.5, "")
+film = FuncAnimation(figure, lambda n: label.set_text(n), cache_frame_data=False)
+plt.show()"""
+    output = run("python", code).output
+    (film,) = output.figures
+    assert (output.stderr, film.data[:3]) == ("", b"GIF") and b"NETSCAPE" in film.data
+
+
+def test_a_program_that_asks_for_input_is_said_to(run):
+    assert "asked for input" in run("python", "input('Name: ')").notes[0]
+
+
 def test_a_package_off_the_allow_list_is_named_and_not_installed(run):
     preview = run("python", "import six")
     assert preview.notes == ("Not on the allow list, so not installed: six.",)

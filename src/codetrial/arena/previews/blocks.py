@@ -23,6 +23,10 @@ _FILE = re.compile(
     r"(?<![\w./-])((?:[\w-]{1,40}/){0,4}[\w-]{1,40}(?:\.module)?"
     r"\.(?:py|html?|css|m?js|jsx|tsx?|vue|json|csv|txt|h|hpp|c|cpp|java|go|rs))(?![\w/(-])"
 )
+_LIBRARY = re.compile(
+    r"(?i)(?<![\w./-])(?:node|three|p5|d3|chart|vue|react|next|matter|tone)\.js\b"
+)
+"""In a sentence, these are not the name of the file that follows."""
 _LANGUAGES = {
     "python": "py py3 python python2 python3 ipython pygame streamlit gradio",
     "javascript": "js mjs cjs javascript node nodejs es6 ecmascript jsx react reactjs next nextjs",
@@ -125,9 +129,11 @@ def _block(lines: list[str], tag: str, rest: str = "", heading: str = "") -> Blo
     code = textwrap.dedent("\n".join(lines)).strip("\n").rstrip() + "\n"
     first = code.partition("\n")[0]
     comment = first if re.match(r"#(?!include|!)|//|/\*|<!--", first) else ""
+    if len(heading.split()) > 3:
+        heading = _LIBRARY.sub("", heading)
     named = (_FILE.findall(text[-200:]) for text in (tag + rest, comment, heading))
     file = next((names[-1] for names in named if names), "")
-    if rest.startswith(".") and file:
+    if rest.startswith((".", "/")) and file:
         tag = file.rpartition(".")[2]
     language = _BY_TAG.get(tag, tag)
     if not tag or tag in ("code", "xml"):

@@ -1,6 +1,7 @@
 """Finds the program in a reply, and the environment that runs it."""
 
 import re
+from posixpath import basename
 
 from msgspec.structs import replace
 
@@ -45,6 +46,8 @@ _ENDINGS = {
 }
 _WHOLE_PAGE = re.compile(r"(?is)\s*+(?:<!--.*?-->\s*+)*+<(?:!doctype html|html|svg)\b")
 _COMPONENT = re.compile(r"(?m)^<template[ >]|^<script\b[^>\n]*\bsetup\b")
+_MOUNT = re.compile(r"""<div id=["'](?:root|app)["']>\s*+</div>""")
+_INLINE_SCRIPT = re.compile(r"(?i)<script\b[^<>]*+>\s*+[^\s<]")
 
 
 def find_program(reply: str, environment: str | None = None) -> Program | None:
@@ -108,28 +111,53 @@ def _main_block(blocks: list[Block]) -> Block:
         # A README beside a program is not the program.
         if code and longest.tag in ("md", "markdown") and not DIAGRAM.match(longest.code):
             return _main_block(code)
-    if _detect(longest.code, longest.language, longest.tag)[1] == "Core Web":
-        pages = [block for block in runnable if block.language == "html"]
-        longest = max(reversed(pages), key=lambda block: len(block.code), default=longest)
+    if longest.language == "html" and _is_only_a_mount(longest.code):
+        components = [block for block in runnable if _environment_of(block) in ("React", "Vue")]
+        longest = max(reversed(components), key=lambda block: len(block.code), default=longest)
+    pages = [block for block in runnable if block.language == "html"]
+    if _environment_of(longest) != "Core Web":
+        # A script for jQuery or p5 need not mention the document at all.
+        pages = [page for page in pages if _is_page_script(longest) and _script_links(page)]
+    longest = max(reversed(pages), key=lambda block: len(block.code), default=longest)
     for _ in range(3):
         users = (block for block in runnable if block is not longest and _uses(block, longest))
         longest = next(users, longest)
     return longest
 
 
+def _environment_of(block: Block) -> EnvironmentName | None:
+    return _detect(block.code, block.language, block.tag)[1]
+
+
+def _is_only_a_mount(page: str) -> bool:
+    """The `index.html` of a project that is meant to be built."""
+    return bool(_MOUNT.search(page)) and not (_INLINE_SCRIPT.search(page) or cdn.links(page))
+
+
+def _is_page_script(block: Block) -> bool:
+    """Whether a page could load it as it is."""
+    if block.language != "javascript" or imports.has_jsx(block.code):
+        return False
+    return not any(map(imports.package_of, imports.script_specifiers(block.code)))
+
+
+def _script_links(page: Block) -> list[str]:
+    return [path for path in imports.LOCAL_LINK.findall(page.code) if path.endswith(".js")]
+
+
 def _uses(block: Block, part: Block) -> bool:
-    stem = part.file.rpartition("/")[2].partition(".")[0]
+    stem = basename(part.file).partition(".")[0]
     if not stem or block.file == part.file or "test" in block.file.lower():
         return False
     if block.language == part.language == "python":
         modules = imports.python_modules(block.code)
         return stem in modules and not re.search(r"\b(?:unittest|pytest)\b", block.code)
     if block.language == "html" and not _COMPONENT.search(block.code):
-        return part.file in block.code and _detect(part.code, part.language)[1] != "React"
+        return part.file in block.code and _environment_of(part) != "React"
     local = (name for name in imports.script_specifiers(block.code) if name.startswith("."))
     # The file that only mounts the application is ours to write.
     mounts = re.search(r"\bcreateApp\(|\bcreateRoot\(|\bReactDOM\b", block.code)
-    return not mounts and any(name.rpartition("/")[2].partition(".")[0] == stem for name in local)
+    return not mounts and any(basename(name).partition(".")[0] == stem for name in local)
 
 
 def _detect(code: str, language: str, tag: str = "") -> tuple[str, EnvironmentName | None]:
@@ -168,17 +196,20 @@ def _detect_web(code: str, language: str, tag: str) -> tuple[str, EnvironmentNam
 def _other_files(main: Block, blocks: list[Block], environment: EnvironmentName | None) -> Tree:
     """Named blocks, and for the web the style sheets and scripts that have no name."""
     files: Tree = {}
+    named = {basename(block.file) for block in blocks}
+    awaited = [path for path in _script_links(main) if basename(path) not in named]
     for block in blocks:
         if block is main or block.language == "shell" or (block.file and block.file == main.file):
             continue
         ending = block.file.rpartition(".")[2]
-        if ending in _ENDINGS.get(block.language, (block.language, "csv", "txt")):
+        if ending and ending in _ENDINGS.get(block.language, (block.language, "csv", "txt")):
             files[block.file] = block.code
         elif block.language == "css" and environment in ("Core Web", "React", "Vue"):
             files["style.css"] = files.get("style.css", "") + block.code
         elif block.language == "javascript" and main.language == "html":
-            has_own = re.search(r"(?i)<script\b[^<>]*+>\s*+[^\s<]", main.code)
-            if not has_own and _detect(block.code, block.language)[1] == "Core Web":
+            if awaited and _is_page_script(block):
+                files[awaited.pop(0)] = block.code
+            elif not _INLINE_SCRIPT.search(main.code) and _environment_of(block) == "Core Web":
                 files.setdefault("script.js", block.code)
     return files
 

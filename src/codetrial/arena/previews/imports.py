@@ -14,8 +14,17 @@ _BEFORE_SPECIFIER = re.compile(r"(?:\bfrom|\bimport|(?<![\w.])(?:require|import)
 _JSX_START = re.compile(r"(?:\breturn|=>|[(=,:&|]|(?<!\()\?)\s*+<(?:>|[A-Za-z][\w.]*+[\s/>])")
 _JSX_END = re.compile(r"</(?:[A-Za-z][\w.]*+)?>|/>")
 _BROWSER = re.compile(
-    r"(?<![\w.$])(?:(?:document|window|localStorage)\.\w|(?:alert|requestAnimationFrame)\()"
+    r"(?<![\w.$])(?:(document|window|localStorage)\.\w|(?:alert|requestAnimationFrame)\()"
+    r"|\)\((?:window|document)\b"
 )
+_OWN_NAME = re.compile(
+    r"\b(?:const|let|var) +(\w+)|\b(\w+)\s*+=>|\bfunction\b *+\w*+ *+\(([^()]*+)\)"
+    r"|\(([^()]*+)\)\s*+=>"
+)
+LOCAL_LINK = re.compile(
+    r"""(?i)\b(?:src|href)=["'](?:\.?/)?((?:[\w-][\w.-]{0,60}/){0,6}[\w.-]{1,80}\.(?:css|js))["']"""
+)
+"""From a page to a style sheet or a script of its own."""
 _INSTALL = re.compile(
     r"\b(?:(?P<python>pip3? install|uv add)|npm (?:install|i|add)|(?:yarn|pnpm) add)"
     r"(?P<names>(?: +[^\s`&|;#]+){1,30})"
@@ -66,8 +75,9 @@ def has_jsx(code: str) -> bool:
 
 def uses_browser(code: str) -> bool:
     bare = without_literals(code)
-    own = re.search(r"\b(?:const|let|var) +(?:window|document)\b|\btypeof window\b", bare)
-    return bool(_BROWSER.search(bare)) and not own
+    # A sliding window, say.
+    own = set(re.findall(r"\w+", " ".join(map("".join, _OWN_NAME.findall(bare)))))
+    return "typeof window" not in bare and not own.issuperset(_BROWSER.findall(bare))
 
 
 def install_requests(text: str) -> tuple[list[str], list[str]]:

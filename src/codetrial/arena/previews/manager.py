@@ -30,6 +30,7 @@ from codetrial.core.errors import CodetrialError, SandboxError
 from codetrial.sandbox.jobs import Sandbox
 
 _MOST_NAMED = 8
+_NO_INPUT = "The program asked for input. It gets none here, as its model was told."
 
 
 class TooManyPreviews(CodetrialError):
@@ -75,6 +76,7 @@ class Previews:
         if self._closing.is_set():
             self.close(token)
         left_out = f"Not on the allow list, so not installed: {', '.join(refused[:_MOST_NAMED])}."
+        wanted_input = bool(output and "EOFError: EOF when reading a line" in output.stderr)
         return Preview(
             id=token,
             environment=program.environment,
@@ -82,7 +84,7 @@ class Previews:
             output=output,
             problem=problem
             or (f"The program {output.ending}." if output and output.failed else ""),
-            notes=(left_out,) if refused else (),
+            notes=(left_out,) * bool(refused) + (_NO_INPUT,) * wanted_input,
         )
 
     def is_open(self, preview_id: str) -> bool:

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from posixpath import basename, dirname, join
 
 from codetrial.arena.previews import cdn, npm
 from codetrial.arena.previews.allowed import (
@@ -14,7 +15,7 @@ from codetrial.arena.previews.allowed import (
     AllowList,
     Package,
 )
-from codetrial.arena.previews.imports import package_of, script_specifiers
+from codetrial.arena.previews.imports import LOCAL_LINK, package_of, script_specifiers
 from codetrial.arena.previews.programs import Program
 from codetrial.arena.previews.sites import Site, data_block, page, resource, script, static
 
@@ -23,7 +24,6 @@ _OWN_SPECIFIERS = {
     "React": ("react", "react/jsx-runtime", "react-dom", "react-dom/client"),
     "Vue": ("vue",),
 }
-_LOCAL_LINK = re.compile(r"""(?i)\b(?:src|href)=["'](?:\.?/)?([\w./-]{1,200}\.(?:css|js))["']""")
 _COMPILER = "window.__sucrase = require('sucrase'); window.__parser = require('@babel/parser')"
 _VUE_WITH_COMPILER = "--alias:vue=vue/dist/vue.esm-bundler.js"
 
@@ -57,12 +57,16 @@ class Builder:
         text = self._with_local_links(program.code)
         if not re.search(r"(?i)<!doctype|<html", text[:2000]):
             text = f'<!doctype html><meta charset="utf-8">{text}'
-        missing = [path for path in _LOCAL_LINK.findall(text) if path not in program.files]
+        links, names = LOCAL_LINK.findall(text), set(map(basename, program.files))
+        missing = [path for path in links if basename(path) not in names]
         for name, content in program.files.items():
-            ending = name.rpartition(".")[2]
+            ending, plain = name.rpartition(".")[2], basename(name)
             self._site[name] = resource(name, self._with_local_links(content))
+            # A reply's headings often leave out the folders that its page names, or add others.
+            for link in links:
+                self._site.setdefault(join(dirname(link), plain), self._site[name])
             used = any(
-                name in other for other in (text, *program.files.values()) if other != content
+                plain in other for other in (text, *program.files.values()) if other != content
             )
             if ending not in ("css", "js") or used:
                 continue
@@ -75,7 +79,7 @@ class Builder:
                     "js": '<script src="{}"></script>',
                 }
                 text += tags[ending].format(name)
-        text = _LOCAL_LINK.sub(
+        text = LOCAL_LINK.sub(
             lambda link: re.sub("=(.)/", r"=\1", link[0]) if link[1] in self._site else link[0],
             text,
         )

@@ -61,9 +61,17 @@
     return [module, run(require, module, module.exports)];
   };
 
+  // The page's address is the preview's own, which no program's routes expect.
+  const withRoutesInMemory = (library) => ({
+    ...library,
+    BrowserRouter: library.MemoryRouter,
+    createBrowserRouter: library.createMemoryRouter,
+  });
+
   const require = (specifier) => {
     if (Object.hasOwn(__libraries, specifier)) {
       const library = __libraries[specifier]();
+      if (specifier === "react-router-dom") return withRoutesInMemory(library);
       return specifier.endsWith(".css") ? addStyle(library) : library;
     }
     // The reply's style sheets are all applied, whatever it calls them.

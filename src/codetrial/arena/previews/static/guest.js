@@ -27,6 +27,11 @@
     get: () => [...cookies.values()].join("; "),
     set: (text) => cookies.set(String(text).split("=")[0].trim(), String(text).split(";")[0]),
   });
+  // The visitor's clipboard is closed to it, which would make every Copy button an error.
+  let copied = "";
+  define(navigator, "clipboard", {
+    value: { writeText: async (text) => void (copied = String(text)), readText: async () => copied },
+  });
   delete Navigator.prototype.serviceWorker;
   for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection"]) delete window[name];
 

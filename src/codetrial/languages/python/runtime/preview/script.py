@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import contextlib
 import importlib.abc
 import importlib.util
 import itertools
@@ -11,6 +12,7 @@ import marshal
 import os
 import sys
 import threading
+import time
 import traceback
 import types
 from collections.abc import Callable
@@ -23,6 +25,8 @@ _REPORT = 3
 _ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".html")
 _MOST_FIGURES = 12
 _FIGURE_BYTES = 8 << 20
+# An animation may never end, and drawing it counts against the program's time.
+_FILM_FRAMES, _FILM_SECONDS, _FILM_PIXELS = 120, 5, 640
 
 
 def main(payload: bytes, private: str) -> bytes:
@@ -91,6 +95,8 @@ class _Gallery:
         self._folder = os.getcwd()
         self._numbers = itertools.count(1)
         changes = {
+            "matplotlib": self._keep_backend,
+            "matplotlib.animation": self._note_animations,
             "matplotlib.figure": self._note_saving,
             "matplotlib.pyplot": self._show_plots,
             "PIL.Image": self._show_images,
@@ -104,12 +110,25 @@ class _Gallery:
             figure = pyplot.figure(number)  # type: ignore[union-attr]
             if not getattr(figure, "_is_on_show", False) and figure.get_children()[1:]:
                 try:
-                    figure.savefig(self._name("png"), bbox_inches="tight")
+                    if not (hasattr(figure, "_to_film") and _film(figure, self._name("gif"))):
+                        figure.savefig(self._name("png"), bbox_inches="tight")
                 except Exception:
                     traceback.print_exc(limit=0)
 
     def _name(self, ending: str) -> str:
         return os.path.join(self._folder, f"figure-{next(self._numbers)}.{ending}")
+
+    def _keep_backend(self, matplotlib: Any) -> None:
+        matplotlib.use = lambda *_, **__: None
+
+    def _note_animations(self, module: Any) -> None:
+        start = module.Animation.__init__
+
+        def note(animation: Any, fig: Any, *arguments: Any, **options: Any) -> None:
+            start(animation, fig, *arguments, **options)
+            fig._to_film = animation
+
+        module.Animation.__init__ = note
 
     def _note_saving(self, module: Any) -> None:
         save = module.Figure.savefig
@@ -135,6 +154,32 @@ class _Gallery:
 
     def _show_charts(self, io: Any) -> None:
         io.show = lambda figure, *_, **__: io.write_html(figure, self._name("html"))
+
+
+class _Filmed(Exception):
+    pass
+
+
+def _film(figure: Any, file: str) -> bool:
+    """Saves the start of its animation, of which a still would often be empty axes."""
+    animation, frames = figure._to_film, itertools.count(1)
+    writer = sys.modules["matplotlib.animation"].PillowWriter(
+        fps=min(1000 / max(getattr(animation, "_interval", 50), 1), 50)
+    )
+    grab, finish = writer.grab_frame, writer.finish
+    deadline = time.process_time() + _FILM_SECONDS
+
+    def grab_some(**options: Any) -> None:
+        grab(**options)
+        if next(frames) == _FILM_FRAMES or time.process_time() > deadline:
+            raise _Filmed
+
+    # Finishing after an error in the first frame would add an error of its own.
+    writer.grab_frame, writer.finish = grab_some, lambda: None
+    with contextlib.suppress(_Filmed):
+        animation.save(file, writer, dpi=_FILM_PIXELS / max(figure.get_size_inches()))
+    finish()
+    return os.path.getsize(file) <= _FIGURE_BYTES
 
 
 def _figures(given: dict[str, str]) -> bytes:
