@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from support import read_rows, shared_data, write_rows
 
+from codetrial.engine import own_code
 from codetrial.graders import tests
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -135,6 +136,8 @@ def test_duplicates_run_once_and_only_repeatable_verdicts_are_cached(score, tmp_
         runs("--memory", 999),
         runs("--sandbox", "landlock"),
     ] == [4, 1, 4, 4, 4]
+    monkeypatch.setattr(own_code, "digest_of", lambda *_: "another release")
+    assert runs() == 4
 
 
 def test_verdicts_hold_when_the_machine_is_overloaded(score, tmp_path):

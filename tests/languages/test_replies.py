@@ -51,6 +51,10 @@ def test_a_tag_in_code_or_in_a_sentence_is_not_reasoning(reply):
     assert final_answer(reply) == reply
 
 
+def test_a_closing_tag_between_two_fences_is_not_quoted():
+    assert final_answer("<think>```\nx\n```</think>```\ny\n```").strip() == "```\ny\n```"
+
+
 def test_an_apostrophe_hides_no_closing_tag():
     assert final_answer("As in the '90s.</think>Here's how") == "Here's how"
 

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Protocol
 
-from codetrial._version import __version__
 from codetrial.core.attempts import Answer, Grade
 from codetrial.core.environments import PLAIN
 from codetrial.core.errors import SandboxError
 from codetrial.core.plans import Grading, Plan
 from codetrial.core.records import content_hash
 from codetrial.core.tasks import Task
+from codetrial.engine import own_code
 from codetrial.engine.languages import Needs, prove_toolchains
 from codetrial.graders import tests
 from codetrial.graders.base import Workshop
@@ -76,7 +76,7 @@ class LocalCrew:
             installed = "" if task.environment == PLAIN else views.fingerprint(task.environment)
         except SandboxError:
             return None
-        ours = (__version__, tests.VERSION, programs.fingerprint(), installed, self.sandbox.level)
+        ours = (own_code.of_grading(), programs.fingerprint(), installed, self.sandbox.level)
         return content_hash((ours, grading.cpu_seconds, grading.memory_bytes, grading.extent))
 
 

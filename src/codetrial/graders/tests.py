@@ -12,7 +12,6 @@ from codetrial.graders.checking import Trial
 from codetrial.graders.expected import known_seconds
 from codetrial.graders.verdicts import result_of_turn
 
-VERSION = 1
 CONSTRAINT = "constraint:"
 """Begins the name of a check that is about obeying an instruction, not about being right."""
 _SECONDS_PER_INPUT_BYTE = 1e-6

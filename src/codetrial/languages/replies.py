@@ -109,7 +109,8 @@ def _end_of_reasoning(text: str, start: int) -> int:
     for closer in re.compile(_CLOSES).finditer(text, start):
         # Reasoning about code that handles such tags quotes them.
         before, after = text[closer.start() - 1], text[closer.end() : closer.end() + 1]
-        if not (after and after in "\"'`" and before in "\"'`?)") and not _between_words(closer):
+        quoted = after and after in "\"'`" and before in "\"'`?)"
+        if text.startswith("```", closer.end()) or not (quoted or _between_words(closer)):
             return closer.end()
     return len(text)
 

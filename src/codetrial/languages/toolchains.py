@@ -8,7 +8,6 @@
 A build is a job of its own, with its own limits, so it costs a program none of its time.
 """
 
-import functools
 import glob
 import marshal
 import os
@@ -25,8 +24,8 @@ import msgspec
 from codetrial.core.environments import Environment
 from codetrial.core.errors import SandboxError
 from codetrial.core.limits import MEBIBYTE, Limits
-from codetrial.core.records import Record, Tree, digest
-from codetrial.languages.base import DRIVERS, HEAP, STACK, Language, Missing, Recipe, Toolchain
+from codetrial.core.records import Record, Tree
+from codetrial.languages.base import HEAP, STACK, Language, Missing, Recipe, Toolchain
 from codetrial.languages.names import LANGUAGES
 from codetrial.languages.warm import compile_warm
 from codetrial.sandbox.jobs import Execution, Job, Program, Sandbox
@@ -127,14 +126,6 @@ def extend_view(view: View, language: str) -> View:
         # They are for Python answers, and would make every fork slower.
         preload=(),
     )
-
-
-@functools.cache
-def fingerprint(language: str) -> str:
-    """Changes with the toolchain, and with the way that we use it."""
-    files = [*_HERE.glob("*.py"), *_HERE.glob("runtime/*.py"), *DRIVERS.glob("*.*")]
-    ours = b"".join(file.read_bytes() for file in sorted(files))
-    return digest(ours + toolchain(language).version.encode())
 
 
 def build(sandbox: Sandbox, language: str, source: str) -> Built | Unbuilt:

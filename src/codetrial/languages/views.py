@@ -40,5 +40,5 @@ def fingerprint(environment: Environment) -> str:
     if environment.language:
         from codetrial.languages import toolchains
 
-        installed.append(toolchains.fingerprint(environment.language))
+        installed.append(toolchains.toolchain(environment.language).version)
     return content_hash(installed)

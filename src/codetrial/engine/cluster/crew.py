@@ -15,9 +15,10 @@ from codetrial.core.environments import Environment
 from codetrial.core.errors import SandboxError
 from codetrial.core.plans import Grading, Plan
 from codetrial.core.tasks import Task
+from codetrial.engine import own_code
 from codetrial.engine.cluster import batching
 from codetrial.engine.cluster.connection import connected
-from codetrial.engine.cluster.node import Node, Proof, code_digest
+from codetrial.engine.cluster.node import Node, Proof
 from codetrial.engine.crews import workshop_of
 from codetrial.engine.languages import Needs
 from codetrial.graders import tests
@@ -101,7 +102,7 @@ class ClusterCrew:
         self._lock = threading.Lock()
         self._alive = set(actors)
         self._idle: queue.SimpleQueue[_Actor | None] = queue.SimpleQueue()
-        self._code = code_digest()
+        self._code = own_code.of_grading()
         self.level = ""
         self.prove({})
         self.size = _DEPTH * len(self._alive)

@@ -27,11 +27,6 @@ class Proof(Record):
     fault: str = ""
 
 
-def code_digest() -> str:
-    """A verdict must not depend on the node."""
-    return own_code.digest_of("core", "graders", "languages", "sandbox")
-
-
 class Node:
     def __init__(self, level: str | None, place: int, places: int) -> None:
         self._level = level
@@ -42,7 +37,7 @@ class Node:
             os.sched_setaffinity(0, {sorted(cores)[place]})
 
     def prove(self, code: str, needs: Needs) -> bytes:
-        if code != code_digest():
+        if code != own_code.of_grading():
             return encode(Proof(fault="its codetrial differs from the driver's"))
         try:
             crew = self._opened()

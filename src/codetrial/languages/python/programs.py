@@ -9,10 +9,10 @@ import msgspec
 
 from codetrial.core.checks import Cases, Pytest, Script
 from codetrial.core.limits import MEBIBYTE, Limits
-from codetrial.core.records import Tree, digest
+from codetrial.core.records import Tree, content_hash
 from codetrial.languages.python.warmth import PRELOAD, RUNTIMES
 from codetrial.sandbox.jobs import Job, Program
-from codetrial.sandbox.view import View, make_view, sources_in
+from codetrial.sandbox.view import View, make_view
 
 PACKAGES = (
     "numpy",
@@ -41,11 +41,9 @@ def toolchain() -> str:
 
 @functools.cache
 def fingerprint() -> str:
-    """Changes with anything here that could change a verdict."""
+    """Changes when the interpreter or one of its packages is installed again."""
     found = view()
-    sources = [text for folder in found.runtimes.values() for text in sources_in(folder).values()]
-    installed = [(path, os.stat(path).st_mtime_ns) for path in (found.python, *found.packages)]
-    return digest(b"".join(sources) + repr(installed).encode())
+    return content_hash([(p, os.stat(p).st_mtime_ns) for p in (found.python, *found.packages)])
 
 
 def program(runner: str, payload: object, limits: Limits) -> Program:
