@@ -53,6 +53,8 @@ class LocalCrew:
     def __init__(self, sandbox: Sandbox, size: int) -> None:
         self.sandbox, self.size, self.at_once = sandbox, size, size
         self._grading: set[int] = set()
+        # Now, since reading so many files on several threads at once takes four times as long.
+        self._code = own_code.of_grading()
 
     def prove(self, needs: Needs) -> str:
         return prove_toolchains(needs, self.sandbox)
@@ -76,7 +78,7 @@ class LocalCrew:
             installed = "" if task.environment == PLAIN else views.fingerprint(task.environment)
         except SandboxError:
             return None
-        ours = (own_code.of_grading(), programs.fingerprint(), installed, self.sandbox.level)
+        ours = (self._code, programs.fingerprint(), installed, self.sandbox.level)
         return content_hash((ours, grading.cpu_seconds, grading.memory_bytes, grading.extent))
 
 
