@@ -7,6 +7,7 @@ import pytest
 from support import shared_data, write_rows
 
 from codetrial.compat.evalplus import data
+from codetrial.compat.evalplus.data import mbpp
 from codetrial.compat.evalplus.eval import untrusted_check
 from codetrial.compat.evalplus.eval._special_oracle import MBPP_OUTPUT_NOT_NONE_TASKS
 from codetrial.compat.evalplus.evaluate import check_correctness, evaluate, get_groundtruth
@@ -129,6 +130,13 @@ def test_the_data_sets():
     assert len(data.get_mbpp_plus(version="v0.1.0")) == 399
     assert data.get_human_eval_plus_hash() == "fe585eb4df8c88d844eeb463ea4d0302"
     assert data.get_mbpp_plus_hash(noextreme=True) == "85d8d7a406c0686e80353e676189bfee"
+
+
+def test_every_mbpp_input_survives_json():
+    shared_data("evalplus")
+    for task_id, problem in mbpp.get_mbpp_plus(noextreme=True).items():
+        written = json.dumps(mbpp.mbpp_serialize_inputs(task_id, problem["base_input"]))
+        assert mbpp.mbpp_deserialize_inputs(task_id, json.loads(written)) == problem["base_input"]
 
 
 def test_sanitize_finds_the_code():

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from codetrial.compat._shared import only_result
-from codetrial.compat.evalplus import data
+from codetrial.compat.evalplus.data._files import data_file, file_hash, suite_name
 from codetrial.compat.evalplus.eval import memory_bytes, status_of, with_time_limits
 from codetrial.core.attempts import Answer, CheckResult
 from codetrial.core.checks import Cases
@@ -53,8 +53,8 @@ def evaluate_samples(session: Session, given: Arguments) -> None:
     if not given.samples:
         raise InputError("name the samples with --samples. To ask a model, use `codetrial run`.")
     source = os.fspath(given.samples)
-    path = data.data_file(given.dataset, given.mini, given.noextreme, given.version)
-    suite = load_suite(data.suite_name(given.dataset), SuiteOptions(data=str(path)))
+    path = data_file(given.dataset, given.mini, given.noextreme, given.version)
+    suite = load_suite(suite_name(given.dataset), SuiteOptions(data=str(path)))
     suite = replace(suite, tasks=tuple(_adjusted(task, given) for task in suite.tasks))
     limits = {"timeout": given.min_time_limit, "memory": memory_bytes() // MEBIBYTE, "k": _KS}
     ours = {"extract": given.extract, "cache": given.cache, "sandbox": given.sandbox}
@@ -76,7 +76,7 @@ def evaluate_samples(session: Session, given: Arguments) -> None:
     }
     content = {
         "date": datetime.now().strftime("%Y-%m-%d %H:%M"),
-        "hash": data.file_hash(path),
+        "hash": file_hash(path),
         "eval": _records(summary.run, suite, session.store),
         "pass_at_k": figures,
     }

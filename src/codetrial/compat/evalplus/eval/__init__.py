@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from codetrial.compat._shared import estimate_pass_at_k, warm_sandbox
-from codetrial.compat.evalplus.data import suite_name
+from codetrial.compat.evalplus.data._files import suite_name
 from codetrial.core.attempts import CheckResult
 from codetrial.core.checks import Cases
 from codetrial.core.errors import InputError, SandboxError
