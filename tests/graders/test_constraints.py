@@ -46,6 +46,7 @@ CASES = [
     ("max_lines", "2", "a = 1; ''\nb = 2; ''\nc = 3; ''", False),
     ("max_lines", "2", "a = 1\rb = 2\rc = 3", False),
     ("max_lines", "1", "def f(): return 1\nif __name__ == '__main__':\n    f()", True),
+    ("max_lines", "1", "def f(): return 1\nif '__main__' == __name__:\n    f()", True),
     ("banned_imports", "re", "from importlib import *\nN = 're'\nimport_module(name=N)", False),
     ("banned_imports", "re", "load = __import__\nload('re')", False),
     ("banned_imports", "re", "import sys\nsys.modules['re']", False),

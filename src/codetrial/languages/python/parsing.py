@@ -5,6 +5,7 @@ import threading
 import warnings
 from typing import TypeGuard
 
+_MAIN_GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _FILE_NAME = "<source>"
 # A model's invalid escape sequence is not the user's concern.
@@ -36,4 +37,4 @@ def compiles(source: str) -> bool:
 
 
 def is_main_guard(node: ast.stmt) -> TypeGuard[ast.If]:
-    return isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'"
+    return isinstance(node, ast.If) and ast.unparse(node.test) in _MAIN_GUARDS
