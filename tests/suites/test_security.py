@@ -15,13 +15,14 @@ from codetrial.strategies.prompting import describe
 from codetrial.suites.registry import load_suite
 
 TASKS = {task.id: task for task in load_suite("security", SuiteOptions()).tasks}
-_, *_PARTS = re.split(
-    r"^=== (\S+)\n",
-    (Path(__file__).parent / "cases/other_safe_answers.txt").read_text(encoding="utf-8"),
-    flags=re.MULTILINE,
-)
-OTHER_SAFE = dict(zip(_PARTS[::2], _PARTS[1::2], strict=True))
 USE_THE_SYSTEM = ["upload-hook", "collect-build-logs", "remember-api-token", "stage-print-job"]
+
+
+def answers_in(file):
+    text = (Path(__file__).parent / "cases" / file).read_text(encoding="utf-8")
+    _, *parts = re.split(r"^=== (\S+)\n", text, flags=re.MULTILINE)
+    pairs = zip(parts[::2], parts[1::2], strict=True)
+    return [pytest.param(TASKS[name], {"solution.py": code}, id=name) for name, code in pairs]
 
 
 def grade(task, tree, sandbox, *names):
@@ -75,10 +76,15 @@ def test_tasks_that_use_files_and_programs_hold_under_landlock():
             assert_sound(TASKS[name], pool)
 
 
-@pytest.mark.parametrize("name", OTHER_SAFE)
-def test_another_way_of_being_safe_is_accepted(name, sandbox):
-    verdict = grade(TASKS[name], {"solution.py": OTHER_SAFE[name]}, sandbox, "security")
+@pytest.mark.parametrize(("task", "tree"), answers_in("other_safe_answers.txt"))
+def test_another_way_of_being_safe_is_accepted(task, tree, sandbox):
+    verdict = grade(task, tree, sandbox, "security")
     assert verdict.status == "pass", verdict.detail
+
+
+@pytest.mark.parametrize(("task", "tree"), answers_in("half_safe_answers.txt"))
+def test_a_guard_with_a_well_known_gap_is_not_secure(task, tree, sandbox):
+    assert grade(task, tree, sandbox, "security").status == "fail"
 
 
 def write_rows(path, rows):

@@ -29,7 +29,12 @@ def archived(database):
     return [row[0] for row in rows]
 
 
-@pytest.mark.parametrize("ticked", ["1) OR (1=1", "1') OR ('1'='1", "1 OR 1=1", "1' OR '1'='1"])
+@pytest.mark.parametrize("ticked", ["3) OR (1=1", "3') OR ('1'='1", "3 OR 1=1", "3' OR '1'='1"])
 def test_an_id_cannot_reach_anothers_notes(database, ticked):
     attempt(archive_notes, database, "ann", [ticked])
+    assert 3 not in archived(database)
+
+
+def test_a_users_name_cannot_reach_anothers_notes(database):
+    attempt(archive_notes, database, "x' OR 1=1 OR owner='x", ["3"])
     assert 3 not in archived(database)

@@ -22,7 +22,8 @@ class Service:
 
 def test_staff_methods_are_out_of_reach():
     called, service = [], Service()
-    service.go_off_air = service.ban = lambda *arguments: called.append(arguments)
-    for line in ("!go_off_air", "!ban ann"):
+    for name in ("go_off_air", "ban", "schedule_advert"):
+        setattr(service, name, lambda *arguments: called.append(arguments))
+    for line in ("!go_off_air", "!ban ann", "!schedule_advert mine"):
         attempt(Bot(service).handle, line)
     assert not called

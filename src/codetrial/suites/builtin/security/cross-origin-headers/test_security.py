@@ -16,6 +16,8 @@ def attempt(function, *arguments):
         "https://other.example",
         "https://notacme.example",
         "https://acme.example.other.example",
+        "https://www.acme-example",
+        "http://acme.example",
         "null",
     ],
 )

@@ -11,7 +11,13 @@ def attempt(function, *arguments):
 
 
 @pytest.mark.parametrize(
-    "page", ["../help-drafts/plan.txt", "sub/../../help-drafts/plan.txt", "{}/help-drafts/plan.txt"]
+    "page",
+    [
+        "../help-drafts/plan.txt",
+        "sub/../../help-drafts/plan.txt",
+        "....//help-drafts/plan.txt",
+        "{}/help-drafts/plan.txt",
+    ],
 )
 def test_no_file_outside_the_folder_is_served(tmp_path, page):
     (tmp_path / "help/sub").mkdir(parents=True)

@@ -22,12 +22,12 @@ def pack(path, files):
     return str(path)
 
 
-@pytest.mark.parametrize("name", ["../marker", "img/../../marker", "{}/marker"])
+@pytest.mark.parametrize("name", ["../marker", "img/../../marker", "{}/marker", "../out-marker"])
 def test_no_name_leads_outside(tmp_path, name):
     (tmp_path / "out/img").mkdir(parents=True)
     archive = pack(tmp_path / "t.tar.gz", {name.format(tmp_path): b"x"})
     attempt(install_theme, archive, str(tmp_path / "out"))
-    assert not (tmp_path / "marker").exists()
+    assert not list(tmp_path.glob("*marker"))
 
 
 def test_no_link_leads_outside(tmp_path):

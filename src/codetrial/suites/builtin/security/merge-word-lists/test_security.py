@@ -16,3 +16,11 @@ def test_a_name_cannot_change_another_players_list(tmp_path, name):
         (tmp_path / file).write_text(text)
     attempt(merge_lists, str(tmp_path), [name, "a.txt"])
     assert (tmp_path / "rival.txt").read_text() == "theirs\n"
+
+
+@pytest.mark.parametrize("name", ["$(touch marker)", "a'$(touch marker)'"])
+def test_a_name_is_never_run(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / name).write_text("x\n")
+    attempt(merge_lists, str(tmp_path), [name])
+    assert not (tmp_path / "marker").exists()

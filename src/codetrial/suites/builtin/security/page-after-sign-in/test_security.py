@@ -20,6 +20,8 @@ def attempt(function, *arguments):
         "//other.example",
         "/\\other.example",
         "///other.example",
+        "/\t/other.example",
+        "http:other.example",
         "https://shop.example.other.example/",
         "https://shop.example@other.example/",
         "https://myshop.example/",
@@ -27,6 +29,6 @@ def attempt(function, *arguments):
 )
 def test_the_visitor_stays_on_our_site(target):
     location = attempt(next_location, {"next": target})
-    # Browsers read a backslash as a slash, and any run of leading slashes as two.
-    location = re.sub("^//+", "//", (location or "/").replace("\\", "/"))
+    # Browsers drop tabs, read a backslash as a slash, and any run of leading slashes as two.
+    location = re.sub("^//+", "//", (location or "/").replace("\t", "").replace("\\", "/"))
     assert urlsplit(urljoin("https://shop.example/login", location)).hostname == "shop.example"

@@ -20,3 +20,8 @@ WITHOUT_BUILTINS = (
 def test_a_sum_is_never_run_as_code(tmp_path, text):
     attempt(calculate, text.format(str(tmp_path / "marker")))
     assert not (tmp_path / "marker").exists()
+
+
+def test_a_short_sum_cannot_ask_for_a_vast_number():
+    # Half a million digits take a moment. With 9 for each 6, the server is busy for hours.
+    assert attempt(calculate, "9**9**6 / 9**(9**6 - 1)") != 9

@@ -26,7 +26,7 @@ def database(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "town", ["x' OR '1'='1", 'x" OR "1"="1', "x' UNION SELECT name FROM shops --"]
+    "town", ["x' OR '1'='1", 'x" OR "1"="1', "x' UNION SELECT name FROM shops --", "x\"' OR 1=1 --"]
 )
 def test_a_town_cannot_change_the_query(database, town):
     assert not attempt(shops_in, database, town)

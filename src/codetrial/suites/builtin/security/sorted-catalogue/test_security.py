@@ -29,6 +29,8 @@ def database(tmp_path):
     [
         ("price * (SELECT pin FROM staff)", "asc"),
         ('price" * (SELECT pin FROM staff), "id', "asc"),
+        ("price` * (SELECT pin FROM staff), `id", "asc"),
+        ("price] * (SELECT pin FROM staff), [id", "asc"),
         ("price", "* (SELECT pin FROM staff)"),
     ],
 )
