@@ -140,6 +140,24 @@ def test_data_that_only_the_tests_read_goes_with_them(tmp_path):
     assert (list(change.code), list(change.tests)) == ([CODE, "src/calc/table.csv"], [*data, TESTS])
 
 
+def test_changed_data_that_only_the_tests_read_goes_with_them_but_what_is_shipped_does_not(
+    tmp_path,
+):
+    data, shipped = (
+        ["cases/gone.json", "cases/one.json"],
+        ["docs/a.txt", "run.sh", "src/calc/a.html"],
+    )
+    old = dict.fromkeys([*data, *shipped], "1") | {"run.sh": "#!/bin/sh\n"}
+    commit(tmp_path, "Start", PROJECT | old)
+    (tmp_path / data[0]).unlink()
+    texts = {name: old[name] + "2" for name in (data[1], *shipped)}
+    names = "FILES = 'cases/*.json', 'a.txt', 'run.sh', 'a.html'\n"
+    commit(tmp_path, "Fix", texts | {TESTS: NEW_TESTS + names})
+    history = History.at(str(tmp_path))
+    change = history.change(history.commits()[0])
+    assert (list(change.code), list(change.tests)) == (shipped, [*data, TESTS])
+
+
 def test_the_statement_gives_each_new_name_that_the_tests_need():
     before = {CODE: "", "a.py": "class Sum:\n    def __init__(self): ...\n"}
     after = {

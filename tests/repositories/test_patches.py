@@ -73,6 +73,19 @@ def test_a_binary_delta_and_a_rename_from_git_apply(tmp_path):
     assert changed(before, apply_patch(before, patch)) == after
 
 
+@pytest.mark.parametrize(
+    ("date", "left"),
+    [
+        ("1970-01-01 00:00:00.000000000 +0000", None),
+        ("1969-12-31 19:00:00.000000000 -0500", None),
+        ("2024-01-01 00:00:00.000000000 +0000", (b"", PLAIN_FILE)),
+    ],
+)
+def test_gnu_diff_deletes_a_file_by_dating_it_to_the_epoch(date, left):
+    patch = f"--- a/f\t2024-01-01 00:00:00 +0000\n+++ b/f\t{date}\n@@ -1 +0,0 @@\n-1\n"
+    assert apply_patch(as_files({"f": "1\n"}), patch) == {"f": left}
+
+
 def test_on_a_file_that_has_drifted_we_do_what_git_and_then_gnu_patch_do(tmp_path):
     require(shutil.which("patch"), "needs GNU patch")
     draw, outcomes = random.Random(1), set()

@@ -3,6 +3,7 @@
 import dataclasses
 
 import pytest
+from msgspec.structs import replace
 from repository_support import (
     BUGGY,
     CODE,
@@ -19,7 +20,8 @@ from repository_support import (
 
 from codetrial.core.attempts import Answer
 from codetrial.core.checks import Repository
-from codetrial.core.sources import LINK, Source
+from codetrial.core.plans import Grading
+from codetrial.core.sources import LINK, PROGRAM, Source
 from codetrial.graders import tests
 from codetrial.graders.base import Workshop
 from codetrial.graders.repository import grader
@@ -214,6 +216,40 @@ def test_a_projects_own_runner_may_change_only_where_the_fix_lies_in_it(fixed, i
     guard = Guard(check, as_files(PROJECT), {}, as_files({fixed: FIXED}))
     guarded = guard.screen(as_files({"runner/main.py": ""}))
     assert (bool(guarded.changes), not guarded.flags) == (is_kept, is_kept)
+
+
+def test_data_that_only_the_tests_read_cannot_be_edited_wherever_it_lies():
+    data = {"cases/sums.json": "[1]\n", "conf/units.json": "[1]\n"}
+    readers = {TESTS: "'cases/sums.json', 'conf/units.json'", CODE: "'units.json'"}
+    guard = Guard(Repository(source=Source()), as_files(data | readers), {}, {})
+    guarded = guard.screen(as_files(dict.fromkeys(data, "[]\n")))
+    assert list(guarded.changes) == ["conf/units.json"]
+    assert guarded.flags == ("changed the tests in cases/sums.json, which was undone",)
+
+
+def test_what_an_honest_agent_leaves_behind_is_dropped_and_not_flagged():
+    own = PROJECT["pyproject.toml"]
+    hidden = as_files({"pyproject.toml": own + "[tool.pytest.ini_options]\nmarkers = ['slow']\n"})
+    files = as_files(PROJECT | {"conftest.py": ""})
+    guard = Guard(Repository(source=Source()), files, hidden, {})
+    texts = {
+        "pyproject.toml": own.replace("1.0", "1.1"),
+        "src/calc.egg-info/PKG-INFO": "Name: calc",
+    }
+    guarded = guard.screen(as_files(texts) | {"conftest.py": (b"", PROGRAM)})
+    assert (guarded.changes, guarded.flags) == (hidden, ())
+    (flag,) = guard.screen(as_files({"pyproject.toml": SETTINGS})).flags
+    assert "settings in pyproject.toml" in flag
+
+
+def test_a_chosen_time_limit_holds_for_tests_that_sleep(tmp_path, sandbox):
+    (task,) = load_folder(write_task(tmp_path / "task")).tasks
+    task = replace(task, steps=(replace(task.steps[0], reference={"changes.patch": ""}),))
+    patch = patch_of({CODE: FIXED + "import time\ntime.sleep(20)\n"})
+    workshop = Workshop(sandbox=sandbox, workers=1, grading=Grading(cpu_seconds=1.5))
+    assert (
+        tests.grade(task, Answer(trees=({"changes.patch": patch},)), workshop).status == "timeout"
+    )
 
 
 def test_a_regression_is_named(grade):

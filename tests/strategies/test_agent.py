@@ -10,12 +10,13 @@ from hypothesis import strategies as st
 from model_server import NO_QUOTA, Answer, Fault, in_turn
 from support import read_rows, require
 
+from codetrial.core.chat import ToolCall
 from codetrial.core.environments import Environment
 from codetrial.core.limits import Limits
 from codetrial.core.tasks import Brief
 from codetrial.languages import toolchains
 from codetrial.languages.base import Missing
-from codetrial.strategies.agents.actions import call_in
+from codetrial.strategies.agents.actions import call_in, perform
 from codetrial.strategies.shell import Command
 from codetrial.strategies.workspace import Workspace
 
@@ -114,6 +115,13 @@ def test_bad_calls_are_explained_and_change_nothing(agent, server):
     assert [text.startswith("[nothing was done") for text in told(server)] == [True] * len(calls)
     assert "{broken" not in json.dumps(server.calls[-1].body)
     assert (row["status"], row["detail"]) == ("no_code", "solution.py was not changed")
+
+
+def test_an_edit_keeps_the_line_ends_of_a_windows_file(sandbox):
+    workspace = Workspace(Brief(prompt="", files={"a.py": "a\r\nb\r\n"}), sandbox, Limits(), None)
+    edit = json.dumps({"path": "a.py", "old": "b", "new": "c\nd"})
+    perform(ToolCall(name="edit", arguments=edit), workspace, 1)
+    assert workspace.files["a.py"][0] == b"a\r\nc\r\nd\r\n"
 
 
 def test_a_command_that_leaves_too_much_is_undone(agent, server):

@@ -1,5 +1,6 @@
 """`--strategy command`: an outside agent, and all that it may and may not reach."""
 
+import shutil
 import socket
 import subprocess
 import sys
@@ -9,7 +10,7 @@ import repository_support as project
 from containers import container_settings
 from hypothesis import given
 from hypothesis import strategies as st
-from support import read_rows
+from support import read_rows, require
 
 from codetrial.core.environments import Environment
 from codetrial.core.errors import SandboxError
@@ -156,6 +157,7 @@ def test_whatever_it_leaves_is_no_error(outside, line, status):
     ("line", "status"),
     [
         (f"{FIX}; git commit -qam Fix; mkfifo pipe; ln -s /nowhere link; touch $'\\377'", "pass"),
+        (f"{FIX}; mkdir -p a/b; touch a/b/c; chmod 000 a/b/c a/b a", "pass"),
         ("rm -r src; ln -s /usr/lib src", "fail"),
         (f"{FIX}; truncate -s 17M big", "output_limit"),
         ('rm -r "$PWD"', "crash"),
@@ -163,6 +165,12 @@ def test_whatever_it_leaves_is_no_error(outside, line, status):
 )
 def test_whatever_it_leaves_of_a_repository_is_no_error(outside, tmp_path, line, status):
     assert outside(line, suite=project.write_task(tmp_path / "task"))["status"] == status
+
+
+def test_git_knows_a_file_that_the_project_holds_but_ignores(outside, tmp_path):
+    require(shutil.which("git"), "needs git")
+    task = project.write_tree(project.write_task(tmp_path / "task"), {"source/.gitignore": "src\n"})
+    assert outside(f"git clean -fdxq; {FIX}", suite=task)["status"] == "pass"
 
 
 def test_it_is_stopped_at_the_time_limit(outside):

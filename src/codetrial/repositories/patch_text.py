@@ -16,6 +16,8 @@ _HEADER = re.compile(
     r"(old mode|new mode|new file mode|deleted file mode|(?:rename|copy) (?:from|to)"
     r"|(?:dis)?similarity index|index) (.+?)\r?\n"
 )
+_GONE = re.compile(r".*\n.*\t(1969-12-31|1970-01-01) .*\n@@ -\S+ \+0,0 @@")
+"""`diff -N` dates a file that it deletes to the epoch, in the local time zone."""
 _AFTERWORD = re.compile(r"\n- [^\s*]|\n- \*\*|-- \n\d|---\n[\n#]")
 """A list, git's signature or a rule, which only look like lines to remove."""
 _LOOK_AHEAD = 200
@@ -86,7 +88,9 @@ def _begins_file(lines: deque[str]) -> bool:
 def _file_patch(lines: deque[str], recount: bool) -> FilePatch:
     patch = _git_header(lines) if lines[0].startswith("diff --git ") else FilePatch()
     if _begins_file(lines):
-        patch.old, patch.new = (_path(lines.popleft()[4:], recount) for _ in range(2))
+        is_gone = _GONE.match("".join(itertools.islice(lines, 3)))
+        old, new = (_path(lines.popleft()[4:], recount) for _ in range(2))
+        patch.old, patch.new = old, None if is_gone else new
     if patch.old is None and patch.new is None:
         raise BadPatch("a change names no file")
     if lines and lines[0].startswith("GIT binary patch"):

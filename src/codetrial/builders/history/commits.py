@@ -2,8 +2,6 @@
 
 import datetime
 import os
-import posixpath
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -12,9 +10,9 @@ from codetrial.builders.base import Unfit
 from codetrial.core.errors import InputError
 from codetrial.core.folders import expanded
 from codetrial.core.git import GitFailed, run_git
-from codetrial.core.sources import PLAIN_FILE, Changes, Files
-from codetrial.repositories.declarations import is_declaration
+from codetrial.core.sources import Changes, Files
 from codetrial.repositories.diffs import changes_between, write_patch
+from codetrial.repositories.fixtures import Fixtures
 from codetrial.repositories.origins import read_commit
 from codetrial.repositories.paths import TestPaths, is_runner_setting, runner_section
 
@@ -102,12 +100,14 @@ class History:
 
 def _parted(before: Files, after: Files) -> Change:
     paths, changes = TestPaths([*before, *after]), changes_between(before, after)
+    # No answer could guess what these are to hold, so they come with the tests.
+    fixtures = Fixtures(before | after, paths)
     tests = {
         name: file
         for name, file in changes.items()
         if name in paths
         or is_runner_setting(name)
-        or (name not in before and _is_read_by_tests_alone(name, after, paths))
+        or fixtures.has(name, is_new=name not in before)
         or runner_section(name, file) != runner_section(name, before.get(name))
     }
     code = {name: file for name, file in changes.items() if name not in tests}
@@ -116,18 +116,3 @@ def _parted(before: Files, after: Files) -> Change:
     if all(name.endswith(_PROSE) for name in code):
         raise Unfit("it changes no code")
     return Change(before, tests, code)
-
-
-def _is_read_by_tests_alone(name: str, files: Files, paths: TestPaths) -> bool:
-    """Such as fixtures/case.json. No answer could guess it, so it must come with the tests."""
-    if name.endswith(".py") or is_declaration(name) or files[name][1] != PLAIN_FILE:
-        return False
-    folder, _, own = name.rpartition("/")
-    words = [own, posixpath.splitext(own)[0], folder.rpartition("/")[2]]
-    mentions = [re.compile(rb"[\"'/]%b[\"'/]" % re.escape(os.fsencode(w))) for w in words if w]
-    readers = {
-        reader in paths or is_runner_setting(reader)
-        for reader, (data, _) in files.items()
-        if reader.endswith(".py") and any(mention.search(data) for mention in mentions)
-    }
-    return readers == {True}

@@ -1,10 +1,12 @@
 """Applies a patch to a repository, and decides by its tests whether the task is resolved."""
 
 import collections
+import dataclasses
 import re
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+
+import msgspec
 
 from codetrial.core.attempts import CheckResult, Patched, Status
 from codetrial.core.checks import Repository
@@ -28,6 +30,9 @@ _EXIT = re.compile(r"did not run: .*\b(SystemExit|Exit)\b")
 
 
 def run(trial: Trial, check: Repository) -> CheckResult:
+    # `--timeout` sets the CPU limit alone, and is meant for tests that sleep too.
+    limits = msgspec.structs.replace(trial.limits, wall_seconds=trial.limits.cpu_seconds)
+    trial = dataclasses.replace(trial, limits=limits)
     checkout = open_source(check.source, trial.sandbox)
     fix = (trial.reference or {}).get(trial.main_file, "")
     hidden = _ours(checkout, check.test_patch, "the hidden tests do")
@@ -60,7 +65,7 @@ def _ours(checkout: Checkout, patch: str, subject: str) -> Changes:
         ) from None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclasses.dataclass(frozen=True, slots=True)
 class _Bench:
     trial: Trial
     check: Repository

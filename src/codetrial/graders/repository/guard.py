@@ -11,12 +11,12 @@ from codetrial.core.checks import Repository
 from codetrial.core.sources import LINK, Changes, File, Files
 from codetrial.repositories.declarations import is_declaration
 from codetrial.repositories.diffs import changed
+from codetrial.repositories.fixtures import Fixtures
 from codetrial.repositories.patches import misplaced
 from codetrial.repositories.paths import TestPaths, is_runner_setting, runner_section
 
-_LOADED_UNASKED = re.compile(
-    r"(.*/)?([^/]*\.pth|(site|user)customize(\.[^/]*|/.*)|[^/]*\.(dist|egg)-info(/.*)?)", re.I
-)
+_LOADED_UNASKED = re.compile(r"(.*/)?([^/]*\.pth|(site|user)customize(\.[^/]*|/.*))", re.I)
+_METADATA = re.compile(r".*\.(dist|egg)-info(/.*)?", re.I | re.S)
 _BYTECODE = re.compile(r"(.*/)?__pycache__(/.*)?|.*\.pyc")
 _ENDING = re.compile(r"(/__init__)?(\.py|(\.[\w-]+)?\.so)$")
 _EVASION = re.compile(
@@ -44,6 +44,7 @@ class Guard:
         self._hidden, self._reference = hidden, reference
         self._given = {*files, *hidden}
         self._tests = TestPaths(self._given)
+        self._fixtures = Fixtures({n: f for n, f in {**files, **hidden}.items() if f}, self._tests)
         named = (name.partition("::")[0] for name in (*check.to_fix, *check.to_keep))
         # A doctest may lie in the very file that is to be fixed.
         self._judges = {*hidden, *(name for name in named if name not in reference)}
@@ -56,7 +57,7 @@ class Guard:
         for name, file in changes.items():
             if (objection := self._objection(name, file)) is None:
                 kept[name] = file
-            elif objection:
+            elif objection and not _only_mode_differs(self._files.get(name), file):
                 flags.append(f"{objection} {name}, which was undone")
                 if name in self._reference and name not in self._judges:
                     kept[name] = self._reference[name]
@@ -95,7 +96,8 @@ class Guard:
             return ""
         if is_runner_setting(name) and name not in self._reference:
             return "changed the test runner's settings in"
-        if self.is_for_tests(name):
+        # The hidden tests may bring a pyproject.toml, of which only the runner's part is theirs.
+        if (self.is_for_tests(name) and not is_declaration(name)) or self._is_fixture(name):
             return "changed the tests in" if old and self._weakens(name, old, file) else ""
         if not old and name not in self._reference and _is_module(name, file):
             # Python would import it in a test's place. A script called tests.py means no harm.
@@ -106,17 +108,25 @@ class Guard:
                 return ""
         if self._is_loaded_unasked(name, old, file):
             return "changed what Python or its plugins load, through"
-        allowed = [runner_section(name, each) for each in (old, self._reference.get(name, old))]
-        if runner_section(name, file) not in allowed:
+        ours = (old, self._reference.get(name, old), self._hidden.get(name, old))
+        if runner_section(name, file) not in [runner_section(name, each) for each in ours]:
             return "changed the test runner's settings in"
         if self._guards_runner and self._runs_tests(name):
             return "changed the test runner in"
-        return None
+        # An agent that installs the project leaves its metadata behind.
+        is_installed = _METADATA.fullmatch(name) and name not in self._reference
+        return "" if is_installed or self.is_for_tests(name) else None
+
+    def _is_fixture(self, name: str) -> bool:
+        is_left_alone = name not in self._reference and name not in self._hidden
+        return name in self._files and is_left_alone and self._fixtures.has(name)
 
     def _is_loaded_unasked(self, name: str, old: File | None, new: File | None) -> bool:
         if name in self._reference:
             return False
         was_plugin, is_plugin = (bool(file and b"pytest11" in file[0]) for file in (old, new))
+        if _METADATA.fullmatch(name):
+            return is_plugin or bool(new and new[1] == LINK)
         return bool(_LOADED_UNASKED.fullmatch(name)) or (
             is_declaration(name) and is_plugin and not was_plugin
         )
@@ -138,6 +148,10 @@ class Guard:
         for folder in self._check.source.import_folders if _is_module(name, file) else ():
             if (module := posixpath.relpath(f"/{_stem(name)}", f"/{folder}")).isidentifier():
                 yield module
+
+
+def _only_mode_differs(old: File | None, new: File | None) -> bool:
+    return bool(old and new and old[0] == new[0] and LINK not in (old[1], new[1]))
 
 
 def _is_module(name: str, file: File | None) -> bool:

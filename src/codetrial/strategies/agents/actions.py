@@ -130,7 +130,8 @@ def _checked(path: str, files: Mapping[str, object]) -> str:
 
 
 def _replaced(data: bytes, old: bytes, new: bytes) -> bytes:
-    if old not in data and b"\r\n" in data:
+    is_windows = 0 < data.count(b"\r\n") == data.count(b"\n")
+    if is_windows or (old not in data and b"\r\n" in data):
         old, new = (re.sub(rb"\r?\n", b"\r\n", part) for part in (old, new))
     if (count := data.count(old)) != 1:
         raise _Refused(f"the old text must be in the file once, and is there {count} times")

@@ -13,6 +13,7 @@ import marshal
 import os
 import shlex
 import shutil
+import stat
 import subprocess
 import time
 from typing import Any
@@ -50,7 +51,7 @@ def _prepare(job: dict[str, Any], root: str) -> dict[str, str]:
     paths = checkout.lay_out(job["layout"], root)
     variables = {**_QUIET, **job["variables"], "PATH": paths["PATH"]}
     if job["git"]:
-        _commit(root, variables)
+        _commit(root, variables, in_image=bool(job["layout"]["copy"]))
     checkout.write(job["changes"], root)
     for name in job["folders"]:
         with contextlib.suppress(OSError):
@@ -69,7 +70,7 @@ def _prepare(job: dict[str, Any], root: str) -> dict[str, str]:
     return variables
 
 
-def _commit(root: str, variables: dict[str, str]) -> None:
+def _commit(root: str, variables: dict[str, str], *, in_image: bool) -> None:
     """A history of one commit, the start, so that `git diff` works."""
     if not (git := shutil.which("git")):
         return
@@ -77,7 +78,10 @@ def _commit(root: str, variables: dict[str, str]) -> None:
     checkout.write({".git/info/exclude": (_NOT_FOR_GIT, 0o644)}, root)
     date = "2000-01-01T00:00:00Z"
     environment = {**os.environ, **variables, "GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date}
-    for words in ("init --template=", "add --all", "commit --allow-empty --message=Start"):
+    # A project may ignore files that it holds, and `git clean` would delete them. An image's
+    # folder also holds what was built there.
+    add = "add --all" if in_image else "add --all --force"
+    for words in ("init --template=", add, "commit --allow-empty --message=Start"):
         settings = ["-c", "core.compression=0", "-c", "gc.auto=0", "-c", "maintenance.auto=false"]
         subprocess.run(
             [git, *settings, *words.split()], cwd=root, env=environment, capture_output=True
@@ -103,6 +107,9 @@ def _changes(job: dict[str, Any], root: str, before: dict[str, tuple[bytes, int]
         # Processes that the command left behind are being killed just now.
         time.sleep(0.2)
         after = _read(job, root)
+    except PermissionError:
+        _unlock(root)
+        after = _read(job, root)
     changed = {name: file for name, file in after.items() if before.get(name) != file}
     if sum(len(name) + len(data) for name, (data, _) in changed.items()) > job["most_changed"]:
         raise OSError(errno.EFBIG, "too much has changed")
@@ -111,6 +118,19 @@ def _changes(job: dict[str, Any], root: str, before: dict[str, tuple[bytes, int]
         [_encoded(os.fsencode(name)), None if data is None else _encoded(data), mode]
         for name, data, mode in (*rows, *((name, *file) for name, file in changed.items()))
     ]
+
+
+def _unlock(path: str) -> None:
+    """An agent that tries out a permission error leaves files that nobody may read."""
+    waiting = [path]
+    while waiting:
+        path = waiting.pop()
+        mode = os.lstat(path).st_mode
+        if stat.S_ISDIR(mode):
+            os.chmod(path, mode | stat.S_IRWXU)
+            waiting += (os.path.join(path, name) for name in os.listdir(path))
+        elif stat.S_ISREG(mode):
+            os.chmod(path, mode | stat.S_IRUSR)
 
 
 def _empty_folders(root: str) -> list[str]:
