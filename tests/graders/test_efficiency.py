@@ -6,11 +6,12 @@ import pytest
 
 from codetrial.core.attempts import Answer, Grade
 from codetrial.core.checks import Script
+from codetrial.core.limits import Limits
 from codetrial.core.tasks import Brief, Step, Task
 from codetrial.graders.base import Submission, Workshop
 from codetrial.graders.efficiency import growth
 from codetrial.graders.efficiency.grader import SCALES, Efficiency
-from codetrial.graders.efficiency.measuring import Cost
+from codetrial.graders.efficiency.measuring import Cost, Subject
 from codetrial.graders.efficiency.workload import Call, Ladder, find_workload
 from codetrial.languages.python.runtime.timing.results import digest
 from codetrial.languages.python.runtime.timing.scaling import scalings
@@ -57,6 +58,28 @@ def test_a_quadratic_answer_is_named(grade):
     found = grade(QUADRATIC)
     assert found.scores == {SCALES: 0.0}
     assert "f on n distinct items is " in found.detail
+
+
+def test_a_generator_is_timed_to_its_end_where_the_reference_returns_a_list(grade):
+    task = make_task("def f(items):\n    return list(items)", "assert list(f([3, 1])) == [3, 1]")
+    found = grade("def f(items):\n    return (items[items.index(x)] for x in items)", task)
+    assert found.scores == {SCALES: 0.0}
+
+
+def test_arrays_are_scaled_and_can_be_timed(workshop):
+    code = "def f(items):\n    return items.cumsum()"
+    tests = "import numpy\nassert f(numpy.array([3, 1]))[1] == 4"
+    load = find_workload(make_task(code, tests, "assert len(items) <= 100"), workshop)
+    calls = [ladder.rungs[-1][1] for ladder in load.ladders]
+    subject = Subject(
+        sandbox=workshop.sandbox,
+        tree={"solution.py": code},
+        main_file="solution.py",
+        limits=Limits(),
+        options=load.options,
+    )
+    assert len(calls) == 2
+    assert subject.probed(calls)[1] == calls
 
 
 def test_an_exponential_answer_is_named_at_the_sizes_that_it_can_do(grade):
@@ -181,6 +204,18 @@ def test_a_length_argument_and_sorted_order_are_kept_when_scaling():
     items, count, sign = scale(seeds[0], 500)
     assert (len(set(items)), count, sign) == (500, 500, "-")
     assert items == sorted(items)
+
+
+def test_digests_go_by_what_an_object_or_a_view_holds():
+    class Span:
+        def __init__(self, low):
+            self.low = low
+
+    spans = Span(1), Span(1), Span(2)
+    assert digest(spans[0], False) == digest(spans[1], False) != digest(spans[2], False)
+    assert (
+        digest({0: "a", 1: "b"}.keys(), False) == digest(range(2), False) == digest([0, 1], False)
+    )
 
 
 def test_digests_ignore_only_what_tests_ignore():

@@ -59,6 +59,8 @@ def _grade(submission: Submission, load: Workload | None, shop: Workshop) -> Gra
 
 def _measure(answer: Subject, reference: Subject, load: Workload) -> Grade:
     reference, calls = reference.probed(load.calls)
+    if not calls:
+        return Grade(detail=_NO_CALLS)
     answer, calls = answer.probed(calls)
     if not calls:
         raise UnmeasurableError

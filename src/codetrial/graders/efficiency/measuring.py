@@ -34,6 +34,7 @@ class Cost(NamedTuple):
 class _Probe(Record):
     digests: list[str]
     changes_arguments: bool
+    returns_iterators: bool
     keeps_state: bool
     imports: list[str]
 
@@ -50,6 +51,7 @@ class Subject:
     imports: list[str] = field(default_factory=list)
     """Made in the empty run too, so that they cancel out."""
     copy: bool = False
+    drain: bool = False
     reload: bool = False
 
     def probed(self, calls: Sequence[Call]) -> tuple["Subject", list[Call]]:
@@ -62,6 +64,7 @@ class Subject:
             self,
             imports=self.imports + seen.imports,
             copy=self.copy or seen.changes_arguments,
+            drain=self.drain or seen.returns_iterators,
             reload=self.reload or seen.keeps_state,
         )
         pairs = zip(calls, seen.digests, strict=False)
@@ -89,6 +92,7 @@ class Subject:
             "rounds": rounds,
             "imports": self.imports,
             "copy": self.copy,
+            "drain": self.drain,
             "reload": self.reload,
         }
         job = Job(candidate=programs.program("timing.measuring", payload, self.limits))
@@ -145,8 +149,10 @@ def side_by_side(
     answer: Subject, reference: Subject, calls: Sequence[Call], repeats: int
 ) -> list[tuple[Cost, Cost]]:
     """They take turns, and turns at going first, so that a change in load meets both."""
-    copy = answer.copy or reference.copy
-    watches = [_Stopwatch(replace(each, copy=copy), calls) for each in (answer, reference)]
+    copy, drain = answer.copy or reference.copy, answer.drain or reference.drain
+    watches = [
+        _Stopwatch(replace(each, copy=copy, drain=drain), calls) for each in (answer, reference)
+    ]
     for number in range(repeats):
         for watch in watches[:: -1 if number % 2 else 1]:
             watch.repeat()

@@ -42,7 +42,10 @@ def main(payload: bytes, private: str) -> bytes:
         if job["reload"] or not number:
             namespace = next(namespaces)
             forms = {call[0] for call in given}
-            bound = {form: _nothing if empty else bind(namespace, form, job) for form in forms}
+            bound = {
+                form: _nothing if empty else bind(namespace, form, job, drain=job["drain"])
+                for form in forms
+            }
             functions = [bound[form] for form, _ in given]
         # The last round's results go first, or two rounds' would count as the peak.
         results: list[Any] = []
@@ -74,13 +77,15 @@ def summarise(result: Any, arguments: Any, options: dict[str, Any]) -> bytes:
     return digest(arguments if result is None else result, options["unordered"])
 
 
-def bind(namespace: dict[str, Any], form: Form, options: dict[str, Any]) -> Callable[..., Any]:
+def bind(
+    namespace: dict[str, Any], form: Form, options: dict[str, Any], *, drain: bool = False
+) -> Callable[..., Any]:
     """Wraps the function only where it must: a wrapper's time would blur a small one's."""
     name, keywords, lazy = form
     function: Callable[..., Any] = namespace[name]
     if isinstance(function, type):
         return functools.partial(_replay, function)
-    if not (keywords or lazy or options["observe"]):
+    if not (keywords or lazy or drain or options["observe"]):
         return function
     observe = _observer(options["observe"])
 
@@ -115,13 +120,17 @@ def _probe(job: dict[str, Any]) -> dict[str, Any]:
     """One untimed round, to learn what a timed one must allow for."""
     known = set(sys.modules)
     module = Answer(job["files"], job["main_file"]).load()
-    before, digests, changes = _state(module), [], False
+    before, digests, changes, lazy = _state(module), [], False, False
     started = time.process_time()
     for call in job["calls"]:
         form, arguments = pickle.loads(call)
         try:
-            result = bind(vars(module), form, job)(*arguments)
-            changes |= arguments != pickle.loads(call)[1]
+            # As bytes, since `==` on arrays gives no one answer.
+            given = pickle.dumps(arguments)
+            returned = bind(vars(module), form, job)(*arguments)
+            result = _whole(returned)
+            lazy |= result is not returned
+            changes |= pickle.dumps(arguments) != given
             digests.append(summarise(result, arguments, job).hex())
         except Exception:
             digests.append("")
@@ -130,6 +139,7 @@ def _probe(job: dict[str, Any]) -> dict[str, Any]:
     return {
         "digests": digests,
         "changes_arguments": changes,
+        "returns_iterators": lazy,
         "keeps_state": _state(module) != before,
         "imports": [name for name in sys.modules if name not in known and name != module.__name__],
     }

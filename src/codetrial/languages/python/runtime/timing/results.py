@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import collections
 import dataclasses
 import enum
 import hashlib
 import marshal
+from collections.abc import ItemsView, KeysView, ValuesView
 from typing import Any
 
 DIGEST_BYTES = 8
 _EXACT = frozenset({int, str, bytes, type(None)})
+_LIKE_LISTS = (collections.deque, range, KeysView, ValuesView, ItemsView)
 
 
 def digest(result: Any, unordered: bool) -> bytes:
@@ -32,6 +35,8 @@ def _normal(value: Any) -> Any:
         return value.name
     if isinstance(value, (list, tuple)):
         return list(value if set(map(type, value)) <= _EXACT else map(_normal, value))
+    if isinstance(value, _LIKE_LISTS):
+        return _normal(list(value))
     if isinstance(value, int) or (isinstance(value, float) and value.is_integer()):
         return int(value)
     if isinstance(value, float):
@@ -41,4 +46,6 @@ def _normal(value: Any) -> Any:
         return tuple(sorted(_as_bytes(_normal(member)) for member in members))
     if dataclasses.is_dataclass(value):
         return [_normal(getattr(value, field.name)) for field in dataclasses.fields(value)]
+    if hasattr(value, "__dict__") and repr(value) == object.__repr__(value):
+        return _normal(vars(value))  # Its repr holds only an address.
     return _normal(value.tolist()) if type(value).__module__ == "numpy" else repr(value)

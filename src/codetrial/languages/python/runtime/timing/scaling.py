@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
 import random
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -19,6 +21,12 @@ _NUMBERS = (*_LENGTHS, *(1 << power for power in range(16, 23)))
 
 def scalings(seeds: list[Arguments]) -> dict[str, tuple[Scale, Sequence[int]]]:
     """By what grows, in words. Repeats and distinct items bring out different costs."""
+    if any(_is_array(value) for seed in seeds for value in seed):
+        plain = scalings(list(map(_with_lists, seeds)))
+        return {
+            words: (functools.partial(_with_arrays, scale), sizes)
+            for words, (scale, sizes) in plain.items()
+        }
     columns = list(zip(*seeds))
     lengths = {
         place: [len(value) for value in column]
@@ -41,6 +49,21 @@ def scalings(seeds: list[Arguments]) -> dict[str, tuple[Scale, Sequence[int]]]:
     # A search for divisors has an early way out of the one, and none of the other.
     primes = [_prime_from(size) for size in _NUMBERS if size not in _SMALL[1::2]]
     return {"an even number n": (scale, _NUMBERS), "a prime number n": (scale, primes)}
+
+
+def _is_array(value: Any) -> bool:
+    return type(value).__module__ == "numpy" and type(value).__name__ == "ndarray"
+
+
+def _with_lists(seed: Arguments) -> Arguments:
+    return tuple(value.tolist() if _is_array(value) else value for value in seed)
+
+
+def _with_arrays(scale: Scale, seed: Arguments, size: int) -> Arguments:
+    return tuple(
+        sys.modules["numpy"].array(new, old.dtype) if _is_array(old) else new
+        for old, new in zip(seed, scale(_with_lists(seed), size))
+    )
 
 
 def _prime_from(start: int) -> int:

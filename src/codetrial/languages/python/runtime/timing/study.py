@@ -146,11 +146,12 @@ def _ladder(
         rungs = []
         for size in wanted:
             arguments = _briefly(lambda size=size: scale(seed, size))  # type: ignore[misc]
-            allowed = arguments not in (None, seed) and reference.allows(form, arguments)
+            is_new = pickle.dumps(arguments) != pickle.dumps(seed)
+            allowed = arguments is not None and is_new and reference.allows(form, arguments)
             call = reference.run(form, arguments) if allowed else None
             if call:
                 rungs.append((size, call))
-            if (call[2] > _LAST_RUNG_SECONDS) if call else (rungs and arguments != seed):
+            if (call[2] > _LAST_RUNG_SECONDS) if call else (rungs and is_new):
                 break
         return rungs
 
