@@ -66,6 +66,7 @@ def test_failures_coverage_and_missed_mutants_are_reported(project):
         ({}, "no-tests"),
         ({"conftest.py": "import absent\n"}, "test-error"),
         ({"test_a.py": "import os\ndef test_a():\n    os._exit(0)\n"}, "test-failed"),
+        ({"test_a.py": "import pytest\ndef test_a():\n    pytest.exit('', 0)\n"}, "test-failed"),
     ],
 )
 def test_tests_that_never_reach_their_end_do_not_pass_the_gate(project, files, rule):
@@ -196,3 +197,54 @@ def test_fuzzing_finds_the_smallest_crash_and_leaves_refusals_alone(project):
         "spin(go=True) does not return within 0.3 s of CPU time",
     ]
     assert report["fuzz"]["skipped"] == {"statistics.py::half": "`unknown` has no annotation"}
+
+
+def test_fuzzing_reaches_every_usual_kind_of_class_annotation_and_result(project):
+    source = """\
+        from __future__ import annotations
+        import enum
+        import inspect
+        import typing
+
+        if typing.TYPE_CHECKING:
+            from _typeshed import StrPath
+            from fractions import Fraction
+
+        class Size(enum.IntEnum):
+            NONE = 0
+
+            def share(self, whole: bool):
+                return 1 / self
+
+        class Point(typing.NamedTuple):
+            size: Size
+
+            def share(self, whole: bool):
+                return 1 / self.size
+
+        def _fields(size: int): ...
+
+        class Order:
+            __signature__ = inspect.signature(_fields)
+
+            def __init__(self, **given):
+                self.size = given["size"]
+
+            def share(self, whole: bool):
+                return 1 / self.size
+
+        def invert(part: Fraction):
+            return 1 / part
+
+        def shares(sizes: list[int]):
+            return map(lambda size: 1 / size, sizes)
+        """
+    project.write({"shapes.py": source})
+    report = project.report("--fuzz", "--examples", "10")
+    assert [text.partition(" raises")[0] for text in _messages(report, "fuzz-crash")] == [
+        "Order(size=0).share(whole=False)",
+        "Point(size=<Size.NONE: 0>).share(whole=False)",
+        "Size.NONE.share(whole=False)",
+        "invert(part=Fraction(0, 1))",
+        "shares(sizes=[0])",
+    ]

@@ -13,7 +13,7 @@ import re
 import sys
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import TracebackType
 from typing import Any
 
@@ -134,7 +134,7 @@ class _Search:
                     asyncio.run(result)
                 elif inspect.isasyncgen(result):
                     asyncio.run(_drain(result))
-                elif inspect.isgenerator(result):
+                elif isinstance(result, Iterator):
                     list(itertools.islice(result, _ITEMS))
         except HypothesisException:
             raise

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import ast
+import contextlib
 import dis
+import enum
 import functools
 import importlib
 import importlib.util
@@ -48,21 +51,26 @@ class Target:
     def __init__(self, module: types.ModuleType, name: str) -> None:
         self._name = name
         owner, _, self._attribute = name.rpartition(".")
-        self._owner: Any = getattr(module, owner) if owner else module
+        self._owner: Any = module
+        if owner:
+            self._owner = getattr(module, owner)
         self.function = getattr(self._owner, self._attribute)
         kind = inspect.getattr_static(self._owner, self._attribute)
         self._needs_object = bool(owner) and not isinstance(kind, (staticmethod, classmethod))
-        self._parameters = _parameters(self.function, skip=self._needs_object)
-        if self._needs_object:
+        self._parameters = _parameters(self.function, module, skip=self._needs_object)
+        if self._needs_object and not issubclass(self._owner, enum.Enum):
             if inspect.isabstract(self._owner):
                 raise Unsuitable("its class is abstract")
-            maker = inspect.getattr_static(self._owner, "__init__")
-            self._recipe = [] if maker is object.__init__ else _parameters(maker, skip=True)
+            self._recipe = _constructor_parameters(self._owner, module)
 
     def draw(self, draw: _Draw) -> tuple[str, Callable[[], Any]]:
         """The call in words, and the call. The words come first: a call may change its input."""
         function, name = self.function, self._name
-        if self._needs_object:
+        if self._needs_object and issubclass(self._owner, enum.Enum):
+            member = draw(strategies.sampled_from(self._owner))
+            name = f"{self._owner.__name__}.{member.name}.{self._attribute}"
+            function = getattr(member, self._attribute)
+        elif self._needs_object:
             arguments, keywords = _draw_arguments(self._recipe, draw)
             name = f"{show_call(self._owner.__name__, arguments, keywords)}.{self._attribute}"
             function = getattr(self._owner(*arguments, **keywords), self._attribute)
@@ -89,10 +97,31 @@ def rounds(function: Any) -> Iterator[tuple[bool, dict[type, Any]]]:
     yield False, {int: integers(), float: floats(), str: text}
 
 
-def _parameters(function: Any, *, skip: bool) -> list[inspect.Parameter]:
+def _constructor_parameters(cls: type, module: types.ModuleType) -> list[inspect.Parameter]:
+    if hasattr(cls, "__signature__"):
+        return _parameters(cls, module, skip=False)  # As pydantic's models have.
+    makers = [getattr(cls, name) for name in ("__init__", "__new__")]
+    written = [maker for maker in makers if inspect.isfunction(maker)]
+    return _parameters(written[0], module, skip=True) if written else []
+
+
+@functools.cache
+def _imported_for_types(module: types.ModuleType) -> dict[str, Any]:
+    """What `if TYPE_CHECKING:` would bring in, as far as it works."""
+    names = dict(vars(module))
+    with contextlib.suppress(OSError, TypeError, SyntaxError):
+        for node in ast.parse(inspect.getsource(module)).body:
+            if isinstance(node, ast.If) and ast.unparse(node.test).endswith("TYPE_CHECKING"):
+                for statement in node.body:
+                    with contextlib.suppress(Exception):
+                        exec(ast.unparse(statement), names)
+    return names
+
+
+def _parameters(function: Any, module: types.ModuleType, *, skip: bool) -> list[inspect.Parameter]:
     """Those to draw, with their annotations resolved. The rest keep their defaults."""
     chosen = []
-    names = getattr(inspect.unwrap(function), "__globals__", {})
+    names = _imported_for_types(module) | getattr(inspect.unwrap(function), "__globals__", {})
     for parameter in list(inspect.signature(function).parameters.values())[skip:]:
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             continue

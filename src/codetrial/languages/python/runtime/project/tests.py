@@ -15,7 +15,7 @@ from typing import Any
 import pytest
 
 from ..link.calls import shorten
-from .copies import TooSlow, deadline, tell, unpack
+from .copies import TooSlow, deadline, describe, tell, unpack
 
 
 def main(payload: bytes, private: str) -> bytes:
@@ -61,6 +61,7 @@ class _Listener:
         self._left_out = set(job["left_out"])
         self._began = 0.0
         self._cause = ""
+        self._place: dict[str, Any] = {}
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_load_initial_conftests(self, args: list[str]) -> None:
@@ -88,7 +89,14 @@ class _Listener:
 
     def pytest_runtest_logstart(self, nodeid: str, location: Any) -> None:
         self._began = time.process_time()
-        tell(event="start", name=nodeid, path=location[0], number=(location[1] or 0) + 1)
+        self._place = {"name": nodeid, "path": location[0], "number": (location[1] or 0) + 1}
+        tell(event="start", **self._place)
+
+    def pytest_keyboard_interrupt(self, excinfo: Any) -> None:
+        """Also called for `pytest.exit`, which may choose a status of 0."""
+        if not excinfo.errisinstance(pytest.Session.Interrupted):
+            text = f"it stopped pytest ({describe(excinfo.value)}), so the later tests did not run"
+            tell(event="failed", text=text, **self._place)
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_call(self) -> Iterator[None]:
