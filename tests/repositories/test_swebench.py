@@ -73,7 +73,11 @@ def test_the_gold_patch_resolves_an_instance_and_noop_fails_just_its_new_test(cl
     gold, noop = read_rows(tmp_path / "out")
     assert (done.status, gold["status"], noop["status"]) == (0, "pass", "fail"), (gold, noop)
     assert (len(noop["unfixed_tests"]), noop["broken_tests"]) == (1, [])
+    stale = tmp_path / f"logs/run_evaluation/r/noop/{name}/report.json"
+    stale.parent.mkdir(parents=True)
+    stale.write_text(json.dumps({name: {"resolved": True}}))
     assert cli("swebench", "--run", "last", "--run_id", "r").status == 0
+    assert not stale.exists()
     assert json.loads((tmp_path / "reference.r.json").read_text())["resolved_ids"] == [name]
     assert json.loads((tmp_path / "noop.r.json").read_text())["empty_patch_ids"] == [name]
 

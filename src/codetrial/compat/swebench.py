@@ -82,8 +82,11 @@ def write_reports(
     for model, entries in by_model.items():
         logs = folder / "logs" / "run_evaluation" / _safe(run_id) / _safe(model)
         for name, entry in entries.items():
+            path = logs / _safe(name) / "report.json"
             if "completed" in entry.groups:
-                _write(logs / _safe(name) / "report.json", {name: _instance_report(entry)})
+                _write(path, {name: _instance_report(entry)})
+            else:
+                _remove_stale(path)
         ids = {g: sorted(n for n, e in entries.items() if g in e.groups) for g in _GROUPS}
         report = {
             "total_instances": sum(max(suite.size, len(suite.tasks)) for suite in run.plan.suites),
@@ -151,3 +154,11 @@ def _write(path: Path, content: dict[str, Any]) -> None:
     except OSError as error:
         raise InputError(f"cannot write in {path.parent}: {error.strerror}.") from None
     write_lines(str(path), [json.dumps(content, indent=4), "\n"])
+
+
+def _remove_stale(path: Path) -> None:
+    """An earlier run of the same name may have resolved the instance."""
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot remove the outdated {path}: {error.strerror}.") from None
