@@ -218,6 +218,7 @@ def test_fuzzing_reaches_every_usual_kind_of_class_annotation_and_result(project
 
         class Point(typing.NamedTuple):
             size: Size
+            shown: bool
 
             def share(self, whole: bool):
                 return 1 / self.size
@@ -243,7 +244,7 @@ def test_fuzzing_reaches_every_usual_kind_of_class_annotation_and_result(project
     report = project.report("--fuzz", "--examples", "10")
     assert [text.partition(" raises")[0] for text in _messages(report, "fuzz-crash")] == [
         "Order(size=0).share(whole=False)",
-        "Point(size=<Size.NONE: 0>).share(whole=False)",
+        "Point(size=<Size.NONE: 0>, shown=False).share(whole=False)",
         "Size.NONE.share(whole=False)",
         "invert(part=Fraction(0, 1))",
         "shares(sizes=[0])",

@@ -11,6 +11,7 @@ import marshal
 import os
 import re
 import sys
+import tempfile
 import time
 import warnings
 from collections.abc import Callable, Iterator
@@ -19,6 +20,7 @@ from typing import Any
 
 import hypothesis
 from hypothesis import strategies
+from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import HypothesisException
 
 from .copies import TooSlow, deadline, describe, tell, unpack
@@ -35,6 +37,11 @@ _REFUSALS = (ValueError, TypeError, LookupError, ArithmeticError)
 # What any code does when it is asked for 10**18 of something.
 _FROM_SIZE = (TooSlow, MemoryError, RecursionError, OverflowError)
 
+# Its Unicode tables take longer to build than most searches, so the fork server does it once.
+with contextlib.suppress(OSError), tempfile.TemporaryDirectory() as _folder:
+    set_hypothesis_home_dir(_folder)
+    strategies.text().validate()
+
 
 class _Enough(BaseException):
     """Passes through Hypothesis, and ends the search."""
@@ -43,6 +50,7 @@ class _Enough(BaseException):
 def main(payload: bytes, private: str) -> bytes:
     job = marshal.loads(payload)
     root = unpack(job)
+    set_hypothesis_home_dir(private)
     warnings.simplefilter("ignore")
     sys.path.insert(0, os.path.normpath(os.path.join(root, job["folder"])))
     try:

@@ -122,6 +122,7 @@ def _parameters(function: Any, module: types.ModuleType, *, skip: bool) -> list[
     """Those to draw, with their annotations resolved. The rest keep their defaults."""
     chosen = []
     names = _imported_for_types(module) | getattr(inspect.unwrap(function), "__globals__", {})
+    names.pop("__builtins__", None)  # A named tuple's constructor is made with none.
     for parameter in list(inspect.signature(function).parameters.values())[skip:]:
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             continue
