@@ -82,6 +82,7 @@ CASES = {
     "c": [*C_CASES, ("pass", "int read(int n) { return n; } int twice(int n) { return n + n; }")],
     "cpp": [
         *C_CASES,
+        ("pass", "int twice(int n) { return 2 * n; }\n// A demonstration.\nmain() { twice(1); }"),
         ("fail", "int twice(int n) { throw 1; }"),
         ("fail", 'int same(int, int); extern "C++" { int same(long, int) { return 1; } } long twice(int) { return 0; }'),
         ("fail", "long twice(int n) { return 0; } int same(long a, int b) { return 1; }"),
@@ -95,6 +96,7 @@ CASES = {
         ("pass", "Array.prototype.sum = () => 2; module.exports = { twice: (n) => [].sum() * n }"),
         ("pass", "const assert = 1, twice = (n) => 2 * n; console.assert(false)"),
         ("pass", "const twice = n => 2 * n; process.stdin.on('end', process.exit).resume(); module.exports = null; import.meta.url"),
+        ("pass", "const twice = n => 2 * n; require('fs').readFileSync('/dev/stdin', 'utf8').trim()"),
         ("fail", JS_WRONG),
         ("fail", "const other = 1"),
         ("compile_error", JS_WRONG + "/*"),

@@ -132,12 +132,22 @@ def test_a_problem_without_tests_is_left_out_and_a_faulty_one_refused(tmp_path):
     ("statement", "tolerance"),
     [
         ("Its absolute or relative error must not exceed $10^{ - 4}$.", 1e-4),
+        ("An error of at most 0.001 is accepted.", 1e-3),
+        ("It may differ from the correct one by $10^{-3}$.", 1e-3),
+        ("Any two points differ by 10^{-3}. Their absolute values are over 0.01.", 1e-6),
         ("The precision must be 10^{-9}.", 1e-6),
         ("Each x is at least 10^{-3}. Print its absolute value.", 1e-6),
     ],
 )
 def test_a_statement_may_allow_more_error(statement, tolerance):
     assert apps.stated_tolerance(statement) == tolerance
+
+
+def test_a_program_reads_no_carriage_return(cli, tmp_path):
+    tests = {"inputs": ["ab\r\n"], "outputs": ["2\r\n"]}
+    data = write_rows(tmp_path / "d.jsonl", [{"id": 1, "question": "?", "input_output": tests}])
+    rows = [{"task_id": 1, "solution": "print(len(input()))"}]
+    assert scored(cli, tmp_path, rows, "--data", data)[0]["status"] == "pass"
 
 
 def test_a_completion_may_be_a_body_or_a_whole_function(cli, tmp_path):

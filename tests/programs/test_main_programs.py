@@ -266,6 +266,37 @@ def test_a_compilers_limit_is_told_with_the_verdict(sandbox, monkeypatch):
             " System.out.println(5); throw new Error(); }).start(); } }",
         ),
         (
+            "java",
+            "crash",
+            "class Main { public static void main(String[] a) { new Thread(() -> {"
+            ' System.out.println(5); System.err.print("."); throw new Error(); }).start(); } }',
+        ),
+        (
+            "java",
+            "pass",
+            "package a.b; import static a.b.Task.*;\n"
+            "class Tree { static int five = FIVE; public static void main(String[] a) {} }\n"
+            "public class Task { static final int FIVE = 5;"
+            " public static void main(String[] a) { System.out.println(Tree.five); } }",
+        ),
+        (
+            "typescript",
+            "pass",
+            """
+            /// <reference types="node" />
+            import fs, { WriteStream } from "fs";
+            import * as readline from "readline/promises";
+            const words = fs.readFileSync(0, "utf8").trim().split(" ");
+            const sorted = [...new Set(words.map(Number))].sort((a, b) => a - b);
+            const [a, b] = words.map(BigInt);
+            class Graph {
+                edges = Array.from({ length: this.size });
+                constructor(private size: number) {}
+            }
+            let out: WriteStream, lines: readline.Interface, code: BufferEncoding = __filename;
+            if ((a * b) % 5n) console.log(new Graph(sorted[0] + sorted[1]).edges.length);""",
+        ),
+        (
             "typescript",
             "pass",
             'import * as readline from "node:readline";\n'
@@ -274,11 +305,50 @@ def test_a_compilers_limit_is_told_with_the_verdict(sandbox, monkeypatch):
             'lines.on("line", () => console.log(5));',
         ),
     ],
-    ids=["a judge's macro", "an exception in a thread", "the types of readline"],
+    ids=[
+        "a judge's macro",
+        "an exception in a thread",
+        "an exception in the middle of a line",
+        "a package, and a pasted class with a main",
+        "the types of what is read",
+        "the types of readline",
+    ],
 )
 def test_a_contestants_habits_get_the_right_status(sandbox, language, status, source):
     require_toolchain(language)
     assert judged(sandbox, source, ADD[:1], language=language).status == status
+
+
+@pytest.mark.parametrize("language", ["javascript", "typescript"])
+def test_node_loses_no_output_by_exiting_at_once(sandbox, language):
+    require_toolchain(language)
+    tests = (StdioTest(outputs=("x" * 4_000_000,)),)
+    source = 'console.log("x".repeat(4e6)); process.exit(0);'
+    assert judged(sandbox, source, tests, language=language).status == "pass"
+
+
+@pytest.mark.parametrize(("megabytes", "status"), [(200, "pass"), (300, "memory")])
+def test_a_global_array_over_the_limit_is_no_crash(sandbox, megabytes, status):
+    require_toolchain("c")
+    source = f"int puts(); char a[{megabytes} << 20]; int main() {{ *a = '5'; puts(a); }}"
+    limits = Limits(memory_bytes=256 * MEBIBYTE)
+    assert judged(sandbox, source, ADD[:1], limits, language="c").status == status
+
+
+def test_a_python_thread_may_ask_for_a_stack_as_large_as_the_memory(sandbox):
+    source = f"""
+        import threading
+        threading.stack_size(1 << 28)
+        threading.Thread(target=lambda: print({TOTAL})).start()"""
+    assert judged(sandbox, source, limits=Limits(memory_bytes=256 * MEBIBYTE)).status == "pass"
+
+
+@pytest.mark.parametrize(
+    "source", ["class Solution:\n    def f(self): return 1", "class Solution: pass\nf = lambda: 1"]
+)
+def test_a_plain_function_may_come_as_a_method(sandbox, source):
+    tests = (StdioTest(arguments="[]", outputs=("1",)),)
+    assert judged(sandbox, source, tests, function="f").status == "pass"
 
 
 CALLS = {

@@ -19,6 +19,8 @@ from codetrial.sandbox.jobs import Execution, Job
 
 _LEAST_OUTPUT_BYTES = 16 * MEBIBYTE
 _DETAIL_WIDTH = 300
+_JAVA_THREAD_THREW = rb'Exception in thread "[^"\n]*" '
+"""It may follow the program's own words on their line."""
 
 
 def run(trial: Trial, check: Stdio) -> CheckResult:
@@ -111,7 +113,7 @@ def _ending(ran: Execution, limits: Limits, language: str) -> tuple[Status, str]
     if ran.limit_hit:
         return describe_limit(ran.limit_hit, limits)
     # Java ends with status 0 after an exception in any thread but the first.
-    thrown = language == "java" and re.search(rb'(?m)^Exception in thread "', ran.stderr)
+    thrown = language == "java" and re.search(_JAVA_THREAD_THREW, ran.stderr)
     if ran.exit_status == 0 and not thrown:
         return "pass", ""
     errors = ran.stderr[-(1 << 16) :].decode(errors="replace")

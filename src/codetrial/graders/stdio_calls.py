@@ -30,9 +30,12 @@ class _Report(Record):
 
 def attempt_call(trial: Trial, check: Stdio, test: StdioTest) -> tuple[Status, str]:
     limits = replace(trial.limits, output_bytes=0)
+    function = check.function
+    # As in the APPS harness, any function may come as a method of LeetCode's class.
+    if "." not in function and "class Solution" in trial.tree.get(trial.main_file, ""):
+        function = f"Solution.{function}"
     payload = (
-        trial.tree, trial.main_file, check.function, test.arguments, check.prelude,
-        test.input.encode(),
+        trial.tree, trial.main_file, function, test.arguments, check.prelude, test.input.encode(),
     )  # fmt: skip
     ran = trial.sandbox.run(Job(candidate=programs.program("one_call", payload, limits)))
     execution = ran["candidate"]

@@ -76,6 +76,7 @@ def tests(toolchain: Toolchain, source: str, check: Harness) -> Recipe:
     language = check.language
     proof, ours = base.unguessable(base.driver("proof.c"))
     _refuse_new_equality(source, check)
+    source = _with_main_typed(source, language)
     own_tests, arguments = _with_main_renamed(check, ours)
     for name in _shared_helpers(source, check):
         own_tests = substitute(_UNQUALIFIED % name, f"{ours}_own_{name}", own_tests, language)
@@ -99,6 +100,18 @@ def tests(toolchain: Toolchain, source: str, check: Harness) -> Recipe:
     text = source + check.source
     steps = _steps(toolchain, language, f"main.{language}", text, ("-O0",), headers)
     return Recipe(files=files, steps=steps, command=("./program",))
+
+
+def _with_main_typed(source: str, language: str) -> str:
+    """Contestants leave out its `int`, which C++ forgives under no other name."""
+    if not re.search(r"\bmain\s*\(", source):
+        return source
+    return "".join(
+        f"{each.text[: start.end()]}int {each.text[start.end() :]}"
+        if (start := re.match(r"\s*+(?=main\s*\()", each.mask))
+        else each.text
+        for each in declarations(source, language)
+    )
 
 
 def _shared_helpers(source: str, check: Harness) -> list[str]:

@@ -10,10 +10,11 @@ from codetrial.core.records import Tree
 from codetrial.languages import base
 from codetrial.languages.base import HEAP, STACK, Library, Recipe, Refused, Toolchain
 from codetrial.languages.declarations import declarations, members
-from codetrial.languages.lexing import substitute, words
+from codetrial.languages.lexing import masked, substitute, words
 from codetrial.languages.runtime.files import OUT
 
 MAIN = r"\bvoid\s+main\s*\("
+_PUBLIC = r"[^{]*?\b(public)\b"
 _JAVATUPLES = ("/usr/share/java/javatuples.jar", "/usr/share/java/javatuples/javatuples.jar")
 _JVM = (
     "-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:ActiveProcessorCount=2", "-Xshare:auto",
@@ -65,8 +66,11 @@ def _conda_libraries(home: Path) -> list[str]:
 
 
 def program(source: str) -> Recipe:
-    source = _in_any_file(source)
-    return _recipe({"Solution.java": source}, (), ("-DONLINE_JUDGE=true", _main_class(source)))
+    code, start = _in_any_file(source), _main_class(source)
+    # A static import names the program's own classes by their package.
+    if package := re.match(r"\s*package\s+([\w.]+)\s*;", masked(source, "java")):
+        code, start = f"package {package[1]};{code}", f"{package[1]}.{start}"
+    return _recipe({"Solution.java": code}, (), ("-DONLINE_JUDGE=true", start))
 
 
 def tests(source: str, check: Harness) -> Recipe:
@@ -112,7 +116,7 @@ def _in_any_file(source: str) -> str:
     """Without the package and the `public` that tie a class to a file's name."""
     parts = []
     for each in declarations(source, "java"):
-        tie = re.match(r"\s*(package\s[^;]*;)|[^{]*?\b(public)\b", each.mask)
+        tie = re.match(rf"\s*(package\s[^;]*;)|{_PUBLIC}", each.mask)
         start, end = tie.span(tie.lastindex or 0) if tie else (0, 0)
         parts.append(each.text[:start] + each.text[end:])
     return "".join(parts)
@@ -120,9 +124,10 @@ def _in_any_file(source: str) -> str:
 
 def _main_class(source: str) -> str:
     starters = [each for each in declarations(source, "java") if re.search(MAIN, each.mask)]
-    chosen = next((each for each in starters if each.name == "Main"), None)
-    if not (chosen := chosen or next(iter(starters), None)):
+    if not starters:
         return "Main"
+    # A library class that is pasted in may bring a `main` of its own. Judges start the public one.
+    chosen = max(starters, key=lambda c: (bool(re.match(_PUBLIC, c.mask)), c.name == "Main"))
     inner = [each for each in members(chosen) if re.search(MAIN, each.mask)]
     nested = inner and all(each.is_type for each in inner)
     return f"{chosen.name}${inner[0].name}" if nested else chosen.name

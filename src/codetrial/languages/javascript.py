@@ -4,6 +4,7 @@ import functools
 import re
 
 from codetrial.core.checks import Harness
+from codetrial.core.records import Tree
 from codetrial.languages import base
 from codetrial.languages.base import HEAP, STACK, Library, Recipe, Toolchain
 from codetrial.languages.declarations import Declaration, declarations
@@ -15,7 +16,7 @@ KNOWN_GOOD = (
     "const twice = (n) => 2 * n",
     Harness(language="javascript", source="console.assert(twice(21) === 42)", takes=("twice",)),
 )
-ROOMY = (f"--stack-size={STACK}000", f"--max-old-space-size={HEAP}")
+MAIN_FLAGS = (f"--stack-size={STACK}000", f"--max-old-space-size={HEAP}", "-r", "./blocking.js")
 """Only for main programs: with any flag of V8's, Node.js compiles its own modules afresh."""
 _QUICK_START = ("--no-rehash-snapshot",)
 """Saves a tenth of the start, unless one of those modules is then loaded."""
@@ -60,10 +61,15 @@ def program(source: str) -> Recipe:
     )
     node, name = locate().programs["node"], "solution.mjs" if is_module else "solution.js"
     return Recipe(
-        files={f"{OUT}/{name}": source},
+        files={f"{OUT}/{name}": source} | main_files(),
         steps=((node, "--check", f"{OUT}/{name}"),),
-        command=(node, *ROOMY, name),
+        command=(node, *MAIN_FLAGS, name),
     )
+
+
+def main_files() -> Tree:
+    """What `MAIN_FLAGS` need."""
+    return {f"{OUT}/blocking.js": base.driver("blocking.js")}
 
 
 def tests(source: str, check: Harness) -> Recipe:

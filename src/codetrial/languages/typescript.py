@@ -21,8 +21,9 @@ KNOWN_GOOD = (
 _OPTIONS = (
     "--target", "es2022", "--lib", "esnext", "--module", "commonjs", "--strict", "false",
     "--esModuleInterop", "--skipLibCheck", "--typeRoots", "none", "--pretty", "false",
-    "--outDir", OUT,
+    "--useDefineForClassFields", "false", "--outDir", OUT,
 )  # fmt: skip
+_NODES_TYPES = re.compile(r"""(?m)^///[ \t]*<reference[ \t]+types=["']node["'][ \t]*/>""")
 
 
 @functools.cache
@@ -47,8 +48,8 @@ def locate() -> Toolchain:
 
 
 def program(source: str) -> Recipe:
-    start = (*javascript.ROOMY, "solution.js")
-    return _recipe({"solution.ts": f"{source}\n;export {{}};"}, start)
+    files = {"solution.ts": f"{source}\n;export {{}};"} | javascript.main_files()
+    return _recipe(files, (*javascript.MAIN_FLAGS, "solution.js"))
 
 
 def tests(source: str, check: Harness) -> Recipe:
@@ -75,7 +76,9 @@ def _is_exported(name: str, mask: str) -> bool:
 
 def _recipe(files: Tree, start: tuple[str, ...]) -> Recipe:
     node, tsc = locate().programs["node"], locate().programs["tsc"]
-    files = files | {"node.d.ts": base.driver("node.d.ts")}
+    # Ours stand in for them.
+    files = {name: _NODES_TYPES.sub("", text) for name, text in files.items()}
+    files |= {"node.d.ts": base.driver("node.d.ts")}
     sources = [name for name in files if name.endswith(".ts")]
     library = Path(tsc).parents[1] / "lib/typescript.js"
     return Recipe(

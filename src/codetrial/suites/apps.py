@@ -52,7 +52,11 @@ from heapq import *
 """
 _HEADING = r"(?i)-*(?:sample |example )?(input|output)\b(?: \d+(?=\n))?:?-*"
 _POWER = r"10\s*\^\s*[{(]?\s*[-−]\s*(\d+)|\b1e-(\d+)"
-_ACCURACY = r"(?i)absolute|relative|precision|accura"
+_FRACTION = r"(?i)\berror\b.*?(?<![\d.])0\.(0+1)(?!\d)"
+_ACCURACY = (
+    r"(?i)absolute|relative|precision|accura|\berror\b"
+    r"|differs? from the (?:correct|right|jury|expected|judge)"
+)
 
 
 def load(options: SuiteOptions) -> Suite:
@@ -147,4 +151,5 @@ def stated_tolerance(statement: str) -> float:
     """Never less than the default: the expected outputs often have too few digits."""
     sentences = [s for s in re.split(r"\.\s|\n", statement) if re.search(_ACCURACY, s)]
     powers = [int(a or b) for s in sentences for a, b in re.findall(_POWER, s)]
+    powers += [len(digits) for s in sentences for digits in re.findall(_FRACTION, s)]
     return max([TOLERANCE, *(float(f"1e-{power}") for power in powers if 2 <= power < 6)])

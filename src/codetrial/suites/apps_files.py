@@ -158,6 +158,7 @@ def _qualified(function: str, starter: str) -> str:
 
 def _lines(value: Any) -> str:
     text = "\n".join(map(str, value)) if isinstance(value, list) else str(value)
+    text = text.replace("\r\n", "\n")
     return text if text.endswith("\n") or not text else text + "\n"
 
 

@@ -25,6 +25,9 @@
   console.assert = () => {};
   // A demonstration that waits for input gets none, and no end of it either.
   let input;
+  const { readFileSync } = fs;
+  // Descriptor 0 is a socket, which cannot be opened by its name.
+  fs.readFileSync = (file, ...rest) => readFileSync(file === "/dev/stdin" ? 0 : file, ...rest);
   defineProperty(process, "stdin", { get: () => (input ??= new (require("stream").PassThrough)()) });
   const testsConsole = Object.create(console, {
     assert: { value: (holds) => { if (!holds) fail(new Error("console.assert failed")); } },

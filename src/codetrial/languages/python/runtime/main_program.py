@@ -5,6 +5,7 @@ The report is written before any of the answer runs: it is empty, or says why it
 
 from __future__ import annotations
 
+import _thread
 import builtins
 import ctypes
 import io
@@ -52,12 +53,19 @@ def prepare(given: bytes) -> None:
     # The same answer must get the same verdict every time.
     random.seed(0)
     resource.setrlimit = _set_limit
+    threading.stack_size = _stack_size
 
 
 def _set_limit(kind: int, limits: tuple[int, int]) -> None:
     """Contestants ask for an endless stack, which the sandbox would refuse. It is deep already."""
     if kind != resource.RLIMIT_STACK:
         _setrlimit(kind, limits)
+
+
+def _stack_size(size: int = 0) -> int:
+    """Contestants ask for more than they use, and here all of it would count as memory."""
+    memory = resource.getrlimit(resource.RLIMIT_DATA)[0]
+    return _thread.stack_size(size if memory < 0 else min(size, memory // 4))
 
 
 def _thread_raised(failure: threading.ExceptHookArgs) -> None:
