@@ -198,6 +198,12 @@ def test_score_passes_over_their_samples_and_says_so(cli, library, tmp_path):
     assert "left out: 2." in done.result["notes"][-1]
 
 
+def test_the_names_that_the_harness_predefines_need_no_import(cli, library, tmp_path):
+    rows = [{"task_id": "B/1", "solution": f"os.sep, sys.argv, environ\n{RIGHT}"}]
+    done = cli("score", write_rows(tmp_path / "s.jsonl", rows), "--suite", *library, "--json")
+    assert done.result["metrics"]["pass@1"]["value"] == 1
+
+
 def test_with_no_usable_task_the_reasons_are_the_error(cli, library):
     done = cli("run", *library, "--model", "noop", "--tasks", "B/2")
     assert (done.status, "FileNotFoundError" in done.err) == (2, True)

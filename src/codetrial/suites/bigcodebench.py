@@ -37,6 +37,8 @@ HARD = Pin(
 )
 _CHOICES = (("complete", "instruct"), ("full", "hard"), ("stdlib",))
 _LIMITS = Limits(cpu_seconds=240.0)
+_PREDEFINED = "import os, sys\nfrom os import environ\n"
+"""The benchmark's harness gives every answer these."""
 
 
 class _Problem(Record):
@@ -97,7 +99,7 @@ def _task(problem: _Problem, instruct: bool) -> Task:
         source=problem.test,
         takes=(problem.entry_point,),
         # As in the benchmark's calibrated score: a reply need not repeat the prompt's imports.
-        prelude=f"{problem.code_prompt}\n    pass\n",
+        prelude=f"{_PREDEFINED}{problem.code_prompt}\n    pass\n",
     )
     brief = make_brief(problem.complete_prompt, problem.entry_point)
     if instruct:
