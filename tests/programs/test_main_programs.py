@@ -327,12 +327,31 @@ def test_node_loses_no_output_by_exiting_at_once(sandbox, language):
     assert judged(sandbox, source, tests, language=language).status == "pass"
 
 
-@pytest.mark.parametrize(("megabytes", "status"), [(200, "pass"), (300, "memory")])
-def test_a_global_array_over_the_limit_is_no_crash(sandbox, megabytes, status):
+@pytest.mark.parametrize(
+    ("declared", "used", "status"), [(300, 32, "pass"), (300, 70, "memory"), (1500, 0, "memory")]
+)
+def test_a_global_array_counts_as_far_as_it_is_used(sandbox, declared, used, status):
     require_toolchain("c")
-    source = f"int puts(); char a[{megabytes} << 20]; int main() {{ *a = '5'; puts(a); }}"
-    limits = Limits(memory_bytes=256 * MEBIBYTE)
+    source = f"""int puts(); volatile char a[{declared} << 20];
+        int main() {{ for (int i = 0; i < {used} << 20; i += 4096) a[i] = 1; puts("5"); }}"""
+    limits = Limits(memory_bytes=64 * MEBIBYTE)
     assert judged(sandbox, source, ADD[:1], limits, language="c").status == status
+
+
+LARGE_STACKS = {
+    "java": """public class Main { public static void main(String[] a) {
+        new Thread(null, () -> System.out.println(5), "", 1 << 28).start(); } }""",
+    "rust": """fn main() { let large = std::thread::Builder::new().stack_size(256 << 20);
+        large.spawn(|| println!("5")).unwrap().join().unwrap(); }""",
+}
+
+
+@pytest.mark.parametrize("language", LARGE_STACKS)
+def test_a_thread_may_ask_for_a_stack_as_large_as_the_memory(sandbox, language):
+    require_toolchain(language)
+    limits = Limits(memory_bytes=256 * MEBIBYTE)
+    result = judged(sandbox, LARGE_STACKS[language], ADD[:1], limits, language=language)
+    assert result.status == "pass"
 
 
 def test_a_python_thread_may_ask_for_a_stack_as_large_as_the_memory(sandbox):

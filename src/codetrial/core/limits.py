@@ -10,6 +10,8 @@ MEBIBYTE = 1 << 20
 class Limits(Record):
     cpu_seconds: float = 10.0
     memory_bytes: int = 4096 * MEBIBYTE
+    unused_bytes: int = 0
+    """May be mapped besides, so long as no more than `memory_bytes` is ever in use."""
     processes: int = 128
     """Threads count too."""
     disk_bytes: int = 256 * MEBIBYTE

@@ -36,6 +36,8 @@ LONGEST_SOURCE = 1_000_000
 LARGEST_BUILD = 64 * MEBIBYTE
 _WARM_LIMITS = msgspec.structs.replace(BUILD_LIMITS, wall_seconds=1e9)
 _HERE = Path(__file__).parent
+_UNUSED_BYTES = 1024 * MEBIBYTE
+"""Contestants ask for stacks and arrays as large as the limit, and judges count what they touch."""
 _MESSAGE_LINES, _MESSAGE_WIDTH = 20, 300
 _OUT_OF_MEMORY = re.compile(
     r"std::bad_alloc|java\.lang\.OutOfMemoryError|out of memory|memory allocation of \d+ bytes"
@@ -69,7 +71,8 @@ class Built(Record):
         stack_bytes = (stack + 1) * MEBIBYTE if found.has_threads else deep
         payload = (self.files, command, found.variables, stdin, stack_bytes)
         room = limits.memory_bytes + found.reserved_bytes
-        return _program("launch", payload, msgspec.structs.replace(limits, memory_bytes=room))
+        limits = msgspec.structs.replace(limits, memory_bytes=room, unused_bytes=_UNUSED_BYTES)
+        return _program("launch", payload, limits)
 
     def job(self, limits: Limits, stdin: bytes = b"") -> Job:
         environment = Environment(language=self.language)

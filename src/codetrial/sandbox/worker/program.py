@@ -33,7 +33,7 @@ def first_steps(isolation: Isolation, limits: dict[str, Any], *, stays: bool) ->
         partial(os.setpgid, 0, 0),
         linux.prepared("prctl", linux.SET_DUMPABLE, 1, 0, 0, 0),
         *isolation.program_steps(limits["processes"]),
-        linux.lowering(resource.RLIMIT_DATA, limits["memory_bytes"]),
+        linux.lowering(resource.RLIMIT_DATA, limits["memory_bytes"] + limits["unused_bytes"]),
         linux.lowering(resource.RLIMIT_FSIZE, limits["disk_bytes"]),
         *([] if stays else [backstop]),
     ]

@@ -147,6 +147,9 @@ class Watch:
         )
         if self.limit_hit is None and cpu_seconds > self.limits["cpu_seconds"]:
             self.limit_hit = "cpu"
+        # Where the kernel allows more, a peak can fall between two looks.
+        if self.limits["unused_bytes"] and memory_bytes > self.limits["memory_bytes"]:
+            self.limit_hit = self.limit_hit or "memory"
         return {
             "exit_status": status,
             "cpu_seconds": max(cpu_seconds, self.cpu_seconds),
