@@ -74,10 +74,10 @@ class Site:
             raised["memory"] = given.memory_bytes // MEBIBYTE
         return raised
 
-    def with_margin(self, limits: Limits) -> Workshop:
+    def with_margin(self, cpu_seconds: float) -> Workshop:
         """For a reference. One that only just meets its task's limits fails on a slower machine."""
         grading = self.workshop.grading
-        seconds = min(limits.cpu_seconds / 2, grading.cpu_seconds or math.inf)
+        seconds = min(cpu_seconds / 2, grading.cpu_seconds or math.inf)
         return dataclasses.replace(self.workshop, grading=replace(grading, cpu_seconds=seconds))
 
 

@@ -135,7 +135,7 @@ def _fault(task: Task, site: Site) -> str:
     reference = Answer(trees=tuple(step.reference for step in task.steps))
     for time, workshop in (
         ("", site.workshop),
-        (" the second time", site.with_margin(task.limits)),
+        (" the second time", site.with_margin(task.limits.cpu_seconds)),
     ):
         grade = tests.grade(task, reference, workshop)
         if time and grade.status == "timeout":

@@ -2,6 +2,7 @@
 
 import codecs
 import gc
+import math
 import re
 import sys
 import zlib
@@ -64,6 +65,11 @@ def parse_rows(name: str, chunks: Iterator[bytes]) -> Iterator[Row]:
         raise InputError(f"{name}: the file is empty: it holds no rows. {_FORMAT}")
     yield first
     yield from rows
+
+
+def is_null(value: object) -> bool:
+    """A data frame writes NaN for what is missing."""
+    return value is None or (isinstance(value, float) and math.isnan(value))
 
 
 def json_type(value: object) -> str:

@@ -1,6 +1,5 @@
 """Answers that a model gave elsewhere, from a file of rows or a folder of programs."""
 
-import math
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -9,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 from codetrial.core.errors import InputError
 from codetrial.core.records import Record, without_numpy
-from codetrial.core.rows import Row, json_type, read_rows
+from codetrial.core.rows import Row, is_null, json_type, read_rows
 from codetrial.core.text import read_text, unreadable
 
 Kind: TypeAlias = Literal["completion", "solution", "reply", "patch"]
@@ -69,7 +68,7 @@ def _prediction(row: Row) -> Sample:
     task_id = _task_id(row, "task_id" if is_ours else _INSTANCE)
     if _PATCH not in row.fields:
         raise InputError(f"{row.where}: the row has no `{_PATCH}`. {_hint(row, (_PATCH,))}")
-    patch = _value(row, _PATCH)
+    patch = None if is_null(row.fields[_PATCH]) else row.fields[_PATCH]
     if not isinstance(patch, str | None):
         raise InputError(
             f"{row.where}: `{_PATCH}` is {json_type(patch)}. Give a unified diff, or null for none."
@@ -84,10 +83,10 @@ def _sample(row: Row) -> Sample:
         return _prediction(row)
     task_id = _task_id(row)
     for kind in _KINDS:
-        text = _value(row, kind)
+        text = row.fields.get(kind)
         if isinstance(text, str):
             return Sample(where=row.where, task_id=task_id, kind=kind, text=text, fields=row.fields)
-        if text is not None:
+        if not is_null(text):
             fix = "Give each sample a row of its own." if isinstance(text, list) else "Quote it."
             raise InputError(f"{row.where}: `{kind}` is {json_type(text)}, not text. {fix}")
     if null := next((kind for kind in _KINDS if kind in row.fields), None):
@@ -98,12 +97,6 @@ def _sample(row: Row) -> Sample:
     raise InputError(
         f"{row.where}: the row has no `completion`, `solution` or `reply`. {_hint(row, _KINDS)}"
     )
-
-
-def _value(row: Row, field: str) -> Any:
-    """A data frame writes NaN for what is missing."""
-    value = row.fields.get(field)
-    return None if isinstance(value, float) and math.isnan(value) else value
 
 
 def _task_id(row: Row, field: str = "task_id") -> str:

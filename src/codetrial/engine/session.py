@@ -126,6 +126,7 @@ class Session:
             plan,
             grading=grading,
             parent=old.id,
+            unanswered_in=old.plan.unanswered_in,
             ks=plan.ks or old.plan.ks,
             samples=old.plan.samples,
         )
@@ -147,7 +148,6 @@ class Session:
         attempts = [
             each for each in stored if self.store.get(each.answer, Answer).status != "error"
         ]
-        plan = replace(plan, unanswered_in=old.plan.unanswered_in)
         if missing := old.plan.attempts - len(attempts):
             plan = replace(plan, unanswered_in=old.id if old.plan.kind == "run" else None)
             note = (

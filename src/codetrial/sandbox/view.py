@@ -73,14 +73,14 @@ def make_view(
     )
 
 
-def sources_in(runtime: str) -> dict[str, bytes]:
+def sources_in(runtime: str, endings: tuple[str, ...] = (".py",)) -> dict[str, bytes]:
     """By path within that folder."""
     sources = {}
     for folder, folders, files in os.walk(runtime):
         folders[:] = sorted(name for name in folders if name != "__pycache__")
         within = folder[len(runtime) + 1 :].replace(os.sep, "/")
         for name in sorted(files):
-            if name.endswith(".py"):
+            if name.endswith(endings):
                 with open(os.path.join(folder, name), "rb", buffering=0) as file:
                     sources[f"{within}/{name}".lstrip("/")] = file.read()
     return sources

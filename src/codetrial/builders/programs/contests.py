@@ -2,7 +2,6 @@
 
 import datetime
 import json
-import math
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -16,7 +15,7 @@ from codetrial.builders.programs.downloads import folder_rows
 from codetrial.core.checks.stdio import StdioTest
 from codetrial.core.errors import InputError
 from codetrial.core.records import Record
-from codetrial.core.rows import Row, read_rows
+from codetrial.core.rows import Row, is_null, read_rows
 from codetrial.core.text import read_text, unix_newlines
 from codetrial.suites.apps_files import read_problems
 
@@ -120,9 +119,7 @@ def _whole_statement(row: _Row) -> str:
 
 
 def _is_missing(name: str, value: object) -> bool:
-    if value == "" and name in ("date", "rating", "tags"):
-        return True
-    return value is None or (isinstance(value, float) and math.isnan(value))
+    return is_null(value) or (value == "" and name in ("date", "rating", "tags"))
 
 
 def _ended(text: str) -> str:

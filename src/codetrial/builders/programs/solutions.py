@@ -10,7 +10,6 @@ from codetrial.builders.programs.shapes import MODULE, shaped
 from codetrial.core.checks import Stdio
 from codetrial.core.environments import Environment
 from codetrial.core.errors import ModelError
-from codetrial.core.limits import Limits
 from codetrial.core.tasks import Brief, Step, Task
 from codetrial.graders import tests
 from codetrial.languages.python.chain_sources import as_program
@@ -111,8 +110,7 @@ def _fault(solution: Solution, contest: Contest, site: Site) -> str:
         steps=(Step(brief=Brief(prompt=""), checks=(check,)),),
         environment=Environment(python=site.options.python, packages=site.options.packages),
     )
-    seconds = site.raised_limits.get("timeout", task.limits.cpu_seconds)
-    workshop = site.with_margin(Limits(cpu_seconds=seconds))
+    workshop = site.with_margin(site.raised_limits.get("timeout", task.limits.cpu_seconds))
     grade = tests.grade_checks(task, [check], {f"{MODULE}.py": source}, workshop)
     if grade.status == "timeout":
         return f"it {NO_MARGIN}: {grade.detail}"

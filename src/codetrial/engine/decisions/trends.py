@@ -66,8 +66,9 @@ _Place = tuple[Run, int, int]
 def trends(store: Store, wanted: Wanted) -> list[Series]:
     """A rescore is of old answers, so it is no point in a trend."""
     places: dict[str, list[_Place]] = {}
-    _require_runs_of(wanted, store.runs())
-    for run in sorted(store.runs(), key=lambda run: run.created):
+    runs = sorted(store.runs(), key=lambda run: run.created)
+    _require_runs_of(wanted, runs)
+    for run in runs:
         if run.plan.kind != "rescore":
             for key, place in _places(run, wanted):
                 places.setdefault(key, []).append(place)
